@@ -1,0 +1,51 @@
+"""The options that `run` and `evaluate` share, and the settings that they stand for."""
+
+from argparse import ArgumentParser, Namespace
+
+from toposcope.errors import InputError
+from toposcope.settings import Settings, load_settings
+
+_SHORTHANDS = {
+    "tagger": "tagging.tagger",
+    "model": "model.kind",
+    "gazetteer": "gazetteer.paths",
+    "corrections": "gazetteer.corrections",
+    "metadata": "corpus.metadata",
+    "language": "tagging.language",
+    "seed": "model.seed",
+    "shards": "model.shards",
+    "sync": "store.sync",
+}
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--tagger", metavar="NAME", help="builtin (default), given, sparknlp, transformer or spacy")
+    add("--model", metavar="KIND", help="full (default), or paper for the published model")
+    add("--gazetteer", metavar="PATH", action="append", help="a GeoNames dump or a CSV to add")
+    add("--corrections", metavar="FILE", help="a table of names and the places that they mean")
+    add("--metadata", metavar="FILE", help="a table of metadata to join to the documents")
+    add("--language", metavar="CODE", help="the language of documents that do not state theirs")
+    add("--seed", metavar="N", help="the sampler's seed (default 0)")
+    add("--shards", metavar="N", help="the sampler's shards (default: by the corpus's size)")
+    add("--sync", action="store_true", default=None, help="remove documents that are absent now")
+    add_settings_options(parser)
+
+
+def add_settings_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--conf", metavar="FILE", help="a TOML file of settings")
+    parser.add_argument("--set", metavar="KEY=VALUE", action="append", help="one setting")
+
+
+def assignments(arguments: Namespace) -> dict[str, str]:
+    """What `--set` was given."""
+    for assignment in arguments.set or ():
+        if "=" not in assignment:
+            raise InputError(f"--set takes KEY=VALUE, as in model.sweeps=50, not {assignment!r}")
+    return dict(assignment.split("=", 1) for assignment in arguments.set or ())
+
+
+def run_settings(arguments: Namespace) -> Settings:
+    options = {key: getattr(arguments, option) for option, key in _SHORTHANDS.items()}
+    given = {key: value for key, value in options.items() if value is not None}
+    return load_settings(arguments.conf, assignments(arguments) | given)

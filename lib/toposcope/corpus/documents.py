@@ -1,0 +1,88 @@
+"""The one document type, which every reader yields."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from toposcope.corpus.metadata import METADATA, encode_metadata
+
+
+@dataclass(frozen=True)
+class Span:
+    """A place name that the source marks. Gold data also says which place it is."""
+
+    start: int
+    end: int
+    lat: float | None = None
+    lon: float | None = None
+    place_id: int | None = None
+    peer_error_km: Mapping[str, float] | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """`spans` is None where the source marks no names, and `pages` pairs offsets with labels.
+
+    A gold location is the metadata's `lat` and `lon`.
+    """
+
+    doc_id: str
+    text: str
+    title: str | None = None
+    lang: str | None = None
+    spans: tuple[Span, ...] | None = None
+    pages: tuple[tuple[int, str], ...] = ()
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reject:
+    """A file or a row that could not be read. A `skipped` file was never meant as a text."""
+
+    source: str
+    reason: str
+    skipped: bool = False
+
+
+DOCUMENT = pa.schema(
+    [
+        ("doc_id", pa.string()),
+        ("source", pa.string()),  # The name of the file that it came from.
+        ("title", pa.string()),
+        ("text", pa.string()),
+        ("lang", pa.string()),
+        ("given", pa.list_(pa.struct([("start", pa.int32()), ("end", pa.int32())]))),
+        ("pages", pa.list_(pa.struct([("start", pa.int32()), ("label", pa.string())]))),
+        ("metadata", METADATA),
+        ("fingerprint", pa.string()),  # Of all that a tagger sees: the text, `lang` and `given`.
+    ]
+)
+# What reading yields: a row with a `reason` is a reject, and has only its `source` besides.
+READ = pa.schema([*DOCUMENT, ("reason", pa.string()), ("skipped", pa.bool_())])
+
+
+def read_batch(items: Iterable[tuple[str, Document | Reject]]) -> pa.RecordBatch:
+    """Documents and rejects, each with the name of its file, as `READ` rows."""
+    return pa.RecordBatch.from_pylist([_row(*item) for item in items], READ)
+
+
+def _row(source: str, item: Document | Reject) -> dict[str, Any]:
+    if isinstance(item, Reject):
+        return {"source": item.source, "reason": item.reason, "skipped": item.skipped}
+    given = None if item.spans is None else sorted({(s.start, s.end) for s in item.spans})
+    text = item.text.encode()
+    return {
+        "doc_id": item.doc_id,
+        "source": source,
+        "skipped": False,
+        "title": item.title,
+        "text": text,
+        "lang": item.lang,
+        "given": given,
+        "pages": item.pages,
+        "metadata": encode_metadata(item.metadata),
+        "fingerprint": hashlib.sha256(f"{item.lang}{given}".encode() + text).hexdigest()[:32],
+    }

@@ -1,0 +1,91 @@
+"""The user's own columns. Each value is kept as text with its type, so that a column can come, go
+or change type between nights; the published column takes the type that holds all its values."""
+
+import datetime
+import json
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+if TYPE_CHECKING:
+    from pyspark.sql import Column, DataFrame
+
+METADATA = pa.list_(pa.struct([(name, pa.string()) for name in ("name", "type", "value")]))
+
+_EXACT_AS_DOUBLE = 2**53
+
+
+def encode_metadata(metadata: Mapping[str, Any]) -> list[tuple[str, str, str | None]]:
+    """Each column's name, Spark type and value as text."""
+    return [(str(name), *_encode(value)) for name, value in metadata.items()]
+
+
+def metadata_columns(documents: "DataFrame", taken: Iterable[str]) -> list["Column"]:
+    """One typed column for each name in `metadata`. A name that is taken gets `meta_` before it."""
+    from pyspark.sql import functions as f
+
+    types: dict[str, set[str]] = {}
+    found = documents.select(f.inline("metadata")).select("name", "type").distinct().collect()
+    for name, kind in sorted(found):
+        types.setdefault(name, set()).add(kind)
+    columns, used = [], {name.lower() for name in taken}
+    # A column that is really called meta_lat keeps its name; the user's `lat` gives way.
+    for name in sorted(types, key=lambda name: name.lower() in used):
+        label = name
+        while not label or label.lower() in used:  # Spark and DuckDB ignore case in names.
+            label = f"meta_{label}"
+        used.add(label.lower())
+        columns.append(_typed(name, _common_type(types[name])).alias(label))
+    return columns
+
+
+def _typed(name: str, kind: str) -> "Column":
+    from pyspark.sql import functions as f
+
+    value = f.get(f.filter("metadata", lambda entry: entry["name"] == name), 0)["value"]
+    return f.from_json(value, kind) if kind.startswith("array") else value.cast(kind)
+
+
+def _common_type(kinds: set[str]) -> str:
+    kinds = kinds - {"void"}
+    if len(kinds) > 1 and all(kind.startswith("array") for kind in kinds):
+        kinds = kinds - {"array<void>"}
+    if kinds and kinds <= {"bigint", "long"}:
+        return "bigint"
+    if kinds == {"bigint", "double"}:
+        return "double"
+    return kinds.pop().replace("void", "string") if len(kinds) == 1 else "string"
+
+
+def _encode(value: Any) -> tuple[str, str | None]:
+    match value:
+        case None:
+            return "void", None
+        case str():
+            return "string", value
+        case bool():
+            return "boolean", json.dumps(value)
+        case int() if abs(value) < 2**63:
+            # `long` is Spark's other name for `bigint`: here, one that a double would round.
+            return "bigint" if abs(value) <= _EXACT_AS_DOUBLE else "long", str(value)
+        case float():
+            return "double", json.dumps(value)
+        case datetime.datetime():
+            return "timestamp" if value.tzinfo else "timestamp_ntz", value.isoformat(" ")
+        case datetime.date():
+            return "date", value.isoformat()
+        case bytes():
+            return "string", value.hex()
+        case list() | tuple() | dict():
+            return _container_type(value), json.dumps(value, ensure_ascii=False, default=str)
+    return "string", str(value)
+
+
+def _container_type(value: Any) -> str:
+    """A list of plain values stays a list. Anything deeper is kept as JSON text."""
+    if isinstance(value, dict) or any(isinstance(item, list | tuple | dict) for item in value):
+        return "string"
+    kinds = {_encode(item)[0] for item in value} or {"void"}
+    plain = len(kinds) == 1 and kinds <= {"string", "bigint", "double", "boolean", "void"}
+    return f"array<{kinds.pop()}>" if plain else "string"

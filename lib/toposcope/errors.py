@@ -1,0 +1,19 @@
+"""The errors that users are meant to read."""
+
+
+class ToposcopeError(Exception):
+    """A failure whose message names its cause. The command line prints it without a traceback."""
+
+    exit_code = 1
+
+
+class InputError(ToposcopeError, ValueError):
+    """A file, setting or argument that cannot be used as it is."""
+
+    exit_code = 2
+
+
+def require_between(key: str, value: float, lowest: float, highest: float) -> None:
+    """Refuse a setting outside its range."""
+    if not lowest <= value <= highest:
+        raise InputError(f"{key} must lie between {lowest:,} and {highest:,}, not {value}")

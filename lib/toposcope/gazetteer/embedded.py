@@ -1,0 +1,103 @@
+"""The world gazetteer that ships in the package. `tools/gazetteer` builds it."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from toposcope.compilation import compiled, inlined
+from toposcope.gazetteer.entries import ENTRY, NAMED_ENTRY
+from toposcope.gazetteer.grid import Grid
+from toposcope.ragged import Array, ranges
+
+DATA = Path(__file__).parent / "data"
+
+
+@cache
+def entries() -> pa.Table:
+    """Every entry, with the columns of `ENTRY`."""
+    return _read("entries")
+
+
+@cache
+def names() -> pa.Table:
+    """Every name, sorted by key: `key`, `match`, and `entry`, a row number of `entries()`."""
+    return _read("names")
+
+
+def outlines(place_ids: Iterable[int]) -> dict[int, Any]:
+    """The shapely outlines of those places that have one. Rivers are lines."""
+    import shapely
+
+    shapes = _outlines()
+    return {place: shapely.from_wkb(shapes[place]) for place in place_ids if place in shapes}
+
+
+@cache
+def cover(place_id: int, grid: Grid) -> Array:
+    """The cells that a place's outline touches. There are none if it has no outline."""
+    outline = outlines([place_id]).get(place_id)
+    return np.zeros(0, np.int64) if outline is None else grid.cover(outline)
+
+
+def look_up(keys: pa.Array) -> tuple[Array, pa.Table]:
+    """The position in `keys` of each entry that bears one, and those `NAMED_ENTRY` rows."""
+    first, last = key_ranges(keys)
+    found = names().take(ranges(first, last - first))
+    rows = entries().take(found["entry"])
+    columns = [found["key"], found["match"], *(rows[name] for name in ENTRY.names)]
+    return np.repeat(np.arange(len(keys)), last - first), pa.table(columns, schema=NAMED_ENTRY)
+
+
+def key_ranges(keys: pa.Array) -> tuple[Array, Array]:
+    """Where each key's rows start and end in `names()`."""
+    stored = (*_buffers(names()["key"].chunk(0)), *_buffers(keys))
+    return _bisect(*stored, 0), _bisect(*stored, 1)
+
+
+def _read(name: str) -> pa.Table:
+    return pq.ParquetFile(DATA / f"{name}.parquet").read().combine_chunks()
+
+
+@cache
+def _outlines() -> dict[int, bytes]:
+    table = _read("outlines")
+    return dict(zip(table["place_id"].to_pylist(), table["outline"].to_pylist(), strict=True))
+
+
+def _buffers(strings: pa.Array) -> tuple[Array, Array]:
+    _, bounds, data = strings.buffers()
+    own_bounds = np.frombuffer(bounds, np.int32, len(strings) + 1, 4 * strings.offset)
+    buffers = own_bounds, np.frombuffer(data, np.uint8)
+    for buffer in buffers:  # Numba compiles once for each mix of writable and read-only arguments.
+        buffer.flags.writeable = False
+    return buffers
+
+
+@compiled
+def _bisect(bounds: Array, data: Array, key_bounds: Array, key_data: Array, side: int) -> Array:
+    """`numpy.searchsorted` for UTF-8 strings: `side` is 0 for left and 1 for right."""
+    positions = np.empty(len(key_bounds) - 1, np.int64)
+    for key in range(len(positions)):
+        low, high = 0, len(bounds) - 1
+        wanted = key_data[key_bounds[key] : key_bounds[key + 1]]
+        while low < high:
+            middle = (low + high) // 2
+            if _compare(data[bounds[middle] : bounds[middle + 1]], wanted) < side:
+                low = middle + 1
+            else:
+                high = middle
+        positions[key] = low
+    return positions
+
+
+@inlined
+def _compare(left: Array, right: Array) -> int:
+    for at in range(min(len(left), len(right))):
+        if left[at] != right[at]:
+            return -1 if left[at] < right[at] else 1
+    return len(left) - len(right)

@@ -1,0 +1,96 @@
+"""The files given with `--gazetteer`: what each one holds, and its rows."""
+
+import gzip
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Literal, cast
+
+import pyarrow as pa
+
+from toposcope.errors import InputError
+from toposcope.gazetteer import geonames
+from toposcope.gazetteer.scholar import read_own_places
+
+_NOT_GAZETTEERS = ("readme.txt", "iso-languagecodes.txt")  # GeoNames packs these with its dumps.
+
+
+@dataclass(frozen=True)
+class GazetteerFile:
+    path: Path
+    member: str  # Its name in the zip archive at `path`, or empty.
+    content: Literal["places", "alternate names", "own places"] = "own places"
+
+    def __str__(self) -> str:
+        return f"{self.path}/{self.member}" if self.member else str(self.path)
+
+    def tables(self) -> Iterator[pa.Table]:
+        """`NAMED_ENTRY` rows; for alternate names, `place_id` and `name`."""
+        with self.open() as stream:
+            if self.content == "own places":
+                yield read_own_places(stream.read(), str(self))
+            elif self.content == "places":
+                yield from geonames.read_places(stream)
+            else:
+                fields = len(self.first_line().split(b"\t"))
+                yield from geonames.read_alternate_names(stream, fields)
+
+    def first_line(self) -> bytes:
+        with self.open() as stream:
+            return stream.readline(1 << 20).removeprefix(b"\xef\xbb\xbf")
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        with _naming_failures(self):
+            if self.member:
+                with zipfile.ZipFile(self.path) as archive, archive.open(self.member) as member:
+                    yield cast(BinaryIO, member)
+            else:
+                opener = gzip.open if self.path.suffix.lower() == ".gz" else open
+                with opener(self.path, "rb") as stream:
+                    yield cast(BinaryIO, stream)
+
+
+def gazetteer_files(paths: Sequence[str]) -> list[GazetteerFile]:
+    """The gazetteers in the given files, zip archives and folders."""
+    files = []
+    for given in (Path(path).expanduser().absolute() for path in paths):
+        inside = sorted(given.glob("[!.]*")) if given.is_dir() else [given]
+        found = [_recognised(file) for path in inside for file in _members(path)]
+        if not found:
+            raise InputError(f"there is no gazetteer in {given}")
+        files += found
+    return files
+
+
+def _members(path: Path) -> list[GazetteerFile]:
+    members = [""]
+    if path.suffix.lower() == ".zip":
+        with _naming_failures(path), zipfile.ZipFile(path) as archive:
+            members = [name for name in archive.namelist() if not name.endswith("/")]
+    names = {member: Path(member or path).name.lower() for member in members}
+    return [
+        GazetteerFile(path, member)
+        for member, name in names.items()
+        if name not in _NOT_GAZETTEERS and not name.startswith(".")
+    ]
+
+
+def _recognised(file: GazetteerFile) -> GazetteerFile:
+    line = file.first_line()
+    if geonames.holds_places(line):
+        return GazetteerFile(file.path, file.member, "places")
+    if geonames.holds_alternate_names(line):
+        return GazetteerFile(file.path, file.member, "alternate names")
+    return file
+
+
+@contextmanager
+def _naming_failures(file: object) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zipfile.BadZipFile, pa.ArrowInvalid) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read the gazetteer {file}: {reason}") from error

@@ -1,0 +1,1 @@
+"""The region-topic model: candidate weights, the Gibbs kernel, AD-LDA rounds, decoding."""

@@ -1,0 +1,126 @@
+"""The places that each of a corpus's names may mean, and the topics that they make."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.gazetteer import embedded
+from toposcope.gazetteer.grid import Grid
+from toposcope.model.prominence import prominence
+from toposcope.ragged import Array, bounds_by_owner, bounds_of, owners_of
+from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
+
+POINT, COUNTY, STATE, COUNTRY = range(4)
+_LEVELS = {"county": COUNTY, "state": STATE, "country": COUNTRY}
+_UNSETTLED = ("sea", "continent")  # These add no topics of their own beyond their label's cell.
+
+
+class Geography(NamedTuple):
+    """Where each candidate is. Divisions are numbered, and -1 where there is none."""
+
+    place_id: Array
+    xyz: Array  # In km from the Earth's centre.
+    radius_km: Array
+    level: Array
+    country: Array
+    state: Array
+    county: Array
+    topic: Array
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Name i has the rows `bounds[i]` to `bounds[i + 1]` of `table`, the most prominent first.
+
+    Topic k is the cell `cells[k]`. An area covers the topics in its list of `cover`.
+    """
+
+    grid: Grid
+    names: pa.Array
+    bounds: Array
+    table: pa.Table
+    geography: Geography
+    cells: Array
+    cover_bounds: Array
+    cover: Array
+
+    def number(self, names: pa.ChunkedArray) -> Array:
+        """Each name's position in `names`, or -1 if it has no candidates."""
+        return np.array(pc.index_in(names, self.names).fill_null(-1), np.int64)
+
+    def take(self, rows: Array) -> pa.Table:
+        """Rows of `table`, with nulls for -1."""
+        return self.table.take(pa.array(rows, mask=rows < 0))
+
+    def topics_of(self, cells: Array) -> Array:
+        """Each cell's topic, or -1."""
+        topics = np.searchsorted(self.cells, cells)
+        return np.where(np.append(self.cells, -2)[topics] == cells, topics, -1)
+
+
+def gather_candidates(matched: pa.Table, grid: Grid, areas: bool) -> Candidates:
+    """Candidates from `MATCHED` rows in any order. Without `areas`, every place is a point."""
+    table = _distinct(matched)
+    table = table.append_column("prominence", [prominence(table)])
+    order = [("toponym", "ascending"), ("prominence", "descending"), ("place_id", "ascending")]
+    table = table.sort_by(order).combine_chunks()
+    names = table["toponym"].combine_chunks().dictionary_encode()
+    own_cells = grid.cell(table["lat"].to_numpy(), table["lon"].to_numpy())
+    cover_bounds, covered = _covers(table, grid, areas)
+    settled = ~np.asarray(pc.is_in(table["kind"], pa.array(_UNSETTLED)))
+    cells = np.union1d(own_cells, covered[settled[owners_of(cover_bounds)]])
+    is_topic = np.isin(covered, cells)
+    return Candidates(
+        grid,
+        names.dictionary,
+        bounds_by_owner(names.indices.to_numpy(), len(names.dictionary)),
+        table.append_column("cell", [own_cells]),
+        _geography(table, np.searchsorted(cells, own_cells)),
+        cells,
+        bounds_of(is_topic)[cover_bounds],
+        np.searchsorted(cells, covered[is_topic]).astype(np.int32),
+    )
+
+
+def _distinct(matched: pa.Table) -> pa.Table:
+    """One row for each name and place. The user's position wins; the best of the rest is kept."""
+    order = [("supplied", "descending"), ("lat", "ascending"), ("lon", "ascending")]
+    rules = {name: "first" for name in matched.column_names if name not in ("toponym", "place_id")}
+    rules |= dict.fromkeys(("population", "fame", "radius_km"), "max") | {"match": "min"}
+    rules |= {"variant": "min"}
+    del rules["key"]
+    groups = matched.sort_by(order).group_by(["toponym", "place_id"], use_threads=False)
+    merged = groups.aggregate(list(rules.items()))
+    return merged.rename_columns({f"{name}_{rule}": name for name, rule in rules.items()})
+
+
+def _covers(table: pa.Table, grid: Grid, areas: bool) -> tuple[Array, Array]:
+    wide = areas & (table["radius_km"].to_numpy() > 20 * grid.degrees)
+    ids = table["place_id"].to_numpy()[wide].tolist()
+    covers = [embedded.cover(place, grid) for place in ids]
+    lengths = np.zeros(len(table), np.int64)
+    lengths[wide] = [len(cells) for cells in covers]
+    return bounds_of(lengths), np.concatenate([np.zeros(0, np.int64), *covers])
+
+
+def _geography(table: pa.Table, topics: Array) -> Geography:
+    def numbered(*columns: str) -> Array:
+        codes = pc.binary_join_element_wise(*(table[column] for column in columns), ".")
+        numbers = codes.combine_chunks().dictionary_encode().indices.to_numpy()
+        absent = pc.is_in(table[columns[-1]], pa.array(["", "00"]))
+        return np.where(np.asarray(absent), -1, numbers).astype(np.int32)
+
+    levels = pc.index_in(table["kind"], pa.array(list(_LEVELS))).fill_null(-1).to_numpy()
+    return Geography(
+        np.array(table["place_id"]),
+        EARTH_RADIUS_KM * unit_vectors(table["lat"].to_numpy(), table["lon"].to_numpy()),
+        np.array(table["radius_km"], np.float64),
+        np.array([*_LEVELS.values(), POINT], np.int32)[levels],
+        numbered("country"),
+        numbered("country", "admin1"),
+        numbered("country", "admin1", "admin2"),
+        topics.astype(np.int32),
+    )

@@ -1,0 +1,96 @@
+"""The driver's side of AD-LDA: the schedule of rounds, and the counts between them. No Spark."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from toposcope.model import kernel
+from toposcope.model.chains import (
+    Chain,
+    Problem,
+    Report,
+    Round,
+    merge_reports,
+    opening_report,
+    run_round,
+)
+from toposcope.model.settings import ModelSettings
+
+
+class Chains(Protocol):
+    """All the shards' chains, wherever they are."""
+
+    def advance(self, step: Round, corpus: Report) -> Sequence[Report]: ...
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The sampler's state on the driver after some rounds."""
+
+    report: Report  # Of the whole corpus, after the last round.
+    kept: sparse.csr_array  # The sum of its counts over the rounds after burn-in.
+    samples: int = 0
+    trace: tuple[tuple[int, int, float], ...] = ()  # Round, sweeps so far, log-likelihood.
+
+    @property
+    def mean_counts(self) -> sparse.csr_array:
+        return self.kept / max(self.samples, 1)
+
+
+class LocalChains:
+    """Chains in this process."""
+
+    def __init__(self, chains: Iterable[Chain], problem: Problem) -> None:
+        self.chains, self._problem = list(chains), problem
+
+    def advance(self, step: Round, corpus: Report) -> Sequence[Report]:
+        results = [run_round(chain, self._problem, step, corpus) for chain in self.chains]
+        self.chains = [chain for chain, _ in results]
+        return [report for _, report in results]
+
+
+def schedule(settings: ModelSettings) -> Iterator[Round]:
+    """Short rounds while the counts change quickly, then long ones. The last one is always kept."""
+    done = number = 0
+    while done < settings.sweeps:
+        sweeps = min(number + 1, settings.sweeps_per_round, settings.sweeps - done)
+        is_last = done + sweeps == settings.sweeps
+        keep = is_last or done >= settings.burn_in * settings.sweeps
+        yield Round(number, sweeps, keep, reweigh=number == 2)
+        done, number = done + sweeps, number + 1
+
+
+def merge_vocabularies(vocabularies: Iterable[pa.Array]) -> pa.Array:
+    return pa.chunked_array(vocabularies, pa.string()).unique().sort()
+
+
+def fit(chains: Chains, problem: Problem, tell: Callable[[str], None] = lambda _: None) -> Fit:
+    """Run every round. `tell` hears of each."""
+    opening = opening_report(problem)
+    state, sweeps = Fit(opening, sparse.csr_array(opening.counts.shape, dtype=np.int64)), 0
+    for step in schedule(problem.settings):
+        report = merge_reports(chains.advance(step, state.report), problem)
+        report.counts.sort_indices()  # Whichever task had which shard, the counts look the same.
+        sweeps += step.sweeps
+        likelihood = _log_likelihood(report, problem.settings.beta)
+        state = Fit(
+            report,
+            state.kept + report.counts if step.keep else state.kept,
+            state.samples + step.keep,
+            (*state.trace, (step.number, sweeps, likelihood)),
+        )
+        tell(f"sweep {sweeps} of {problem.settings.sweeps}, log-likelihood {likelihood:,.0f}")
+    return state
+
+
+def _log_likelihood(report: Report, beta: float) -> float:
+    """log p(words, topics), with the Dirichlet distributions integrated out."""
+    by_topic = report.counts.tocsc()
+    bounds, counts = by_topic.indptr.astype(np.int64), by_topic.data.astype(np.float32)
+    words = kernel.log_beta(bounds, counts, beta, max(by_topic.shape[0], 1))
+    return math.fsum([words, *report.log_likelihoods.values()])

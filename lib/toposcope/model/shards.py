@@ -1,0 +1,176 @@
+"""A shard: some documents as the flat arrays that the model works on. It holds no full text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.gazetteer.keys import name_of
+from toposcope.model.cues import read_cues
+from toposcope.model.kernel import TokenIndex, stable_order
+from toposcope.ragged import Array, bounds_by_owner, bounds_of, ranges
+from toposcope.tagging.languages import stop_hashes
+from toposcope.tagging.passages import cut_passages
+from toposcope.tagging.tokens import Shape, Tokens, tokenize, word_hashes
+
+SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages")
+
+_BATCH_BYTES = 2 << 20
+_LONGEST_WORD = 40
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Documents are in order of id, and passages and mentions in order of position.
+
+    `passages` has `doc`, `start_char` and `end_char`. `mentions` has those, `passage`, `word`,
+    `text`, `name`, `demonym`, `page` and the columns of `read_cues`. A mention is one token.
+    """
+
+    number: int
+    doc_ids: pa.Array
+    passages: pa.Table
+    mentions: pa.Table
+    words: pa.Array
+    tokens: TokenIndex
+
+
+class _Part(NamedTuple):
+    passages: pa.Table
+    mentions: pa.Table
+    words: pa.Array
+    token_word: Array  # The ordinary words' tokens, and then the mentions.
+    token_passage: Array
+
+
+def build_shard(number: int, documents: pa.Table, passage_words: int) -> Shard:
+    """A shard of tagged documents. The order in which they arrive makes no difference."""
+    order = pc.sort_indices(documents["doc_id"]).to_numpy()
+    parts: list[_Part] = []
+    passages = 0
+    for first, rows in _batches(pc.binary_length(documents["text"]).to_numpy()[order]):
+        batch = documents.take(order[first : first + rows]).combine_chunks()
+        parts.append(_part(batch, first, passages, passage_words))
+        passages += len(parts[-1].passages)
+    return _join(number, documents["doc_id"].take(order).combine_chunks(), parts)
+
+
+def _batches(sizes: Array) -> Iterator[tuple[int, int]]:
+    _, firsts, counts = np.unique(
+        bounds_of(sizes)[:-1] // _BATCH_BYTES, return_index=True, return_counts=True
+    )
+    return zip(firsts.tolist(), counts.tolist(), strict=True)
+
+
+def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: int) -> _Part:
+    tokens = tokenize(batch["text"].to_pylist())
+    toponyms, doc = pc.list_flatten(batch["toponyms"]), pc.list_parent_indices(batch["toponyms"])
+    spans, doc = pa.Table.from_struct_array(toponyms), doc.to_numpy()
+    starts, ends = (spans[side].to_numpy() + tokens.text_bounds[doc] for side in ("start", "end"))
+    first = np.searchsorted(tokens.end, starts, "right")
+    after = np.maximum(np.searchsorted(tokens.start, ends), first)
+    in_name = np.zeros(len(tokens.start) + 1, bool)
+    in_name[ranges(first + 1, np.maximum(after - first - 1, 0))] = True
+    cuts = cut_passages(tokens, in_name[:-1], passage_words)
+    in_name[first[after > first]] = True
+
+    passages, passage_starts = _passages(tokens, cuts)
+    names = [name_of(text) for text in spans["text"].to_pylist()]
+    kept = np.flatnonzero(_is_model_word(tokens, batch["language"]) & ~in_name[:-1])
+    token_word, words = _number_words(tokens, kept, names)
+    passage = np.searchsorted(passage_starts, np.append(tokens.start[kept], starts), "right") - 1
+    passage = (passage + first_passage).astype(np.int32)
+    mentions = {
+        "doc": doc + first_doc,
+        "passage": passage[len(kept) :],
+        "start_char": spans["start"],
+        "end_char": spans["end"],
+        "text": spans["text"],
+        "name": pa.array(names, pa.string()),
+        "demonym": spans["demonym"],
+        "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
+    } | read_cues(tokens, doc, first, after)
+    passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
+    return _Part(passages, pa.table(mentions), words, token_word, passage)
+
+
+def _passages(tokens: Tokens, cuts: Array) -> tuple[pa.Table, Array]:
+    """Passages that tile each text, and where they start in the batch. A blank text has one."""
+    later = np.setdiff1d(cuts, tokens.bounds)
+    starts = np.sort(np.append(tokens.text_bounds[:-1], tokens.start[later]))
+    doc = np.searchsorted(tokens.text_bounds, starts, "right") - 1
+    ends = np.minimum(
+        np.append(starts[1:], tokens.text_bounds[-1]), tokens.text_bounds[doc + 1] - 1
+    )
+    offset = tokens.text_bounds[doc]
+    return pa.table({"doc": doc, "start_char": starts - offset, "end_char": ends - offset}), starts
+
+
+def _is_model_word(tokens: Tokens, languages: pa.ChunkedArray) -> Array:
+    length = tokens.end - tokens.start
+    kept = (tokens.shape <= Shape.UPPER) & (length <= _LONGEST_WORD)
+    kept &= (length > 1) | (tokens.codes[tokens.start] > 0x2E80)  # An ideograph is a word.
+    for language in languages.unique().to_pylist():
+        in_language = np.repeat(pc.equal(languages, language).to_numpy(), np.diff(tokens.bounds))
+        is_stop = pc.is_in(tokens.hash, pa.array(stop_hashes(language)))
+        kept &= ~(in_language & np.asarray(is_stop))
+    return np.asarray(kept)
+
+
+def _number_words(tokens: Tokens, kept: Array, names: list[str]) -> tuple[Array, pa.Array]:
+    """Each kept token's word and then each name's, and the words in order of first use."""
+    numbers, _ = pd.factorize(np.append(tokens.hash[kept], word_hashes(names)))
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+    plain = kept[firsts[firsts < len(kept)]]
+    lower = tokens.codes.tobytes().decode("utf-32-le")
+    spans = zip(tokens.start[plain].tolist(), tokens.end[plain].tolist(), strict=True)
+    words = [lower[start:end] for start, end in spans]
+    words += [names[name] for name in (firsts[len(plain) :] - len(kept)).tolist()]
+    return numbers.astype(np.int32), pa.array(words, pa.string())
+
+
+def _pages(pages: pa.ChunkedArray, text_bounds: Array, doc: Array, starts: Array) -> pa.Array:
+    """The label of the page that each mention starts on."""
+    marks = pa.Table.from_struct_array(pc.list_flatten(pages).combine_chunks())
+    mark_doc = pc.list_parent_indices(pages).to_numpy()
+    mark = np.searchsorted(marks["start"].to_numpy() + text_bounds[mark_doc], starts, "right") - 1
+    unpaged = np.append(mark_doc, -1)[mark] != doc
+    return marks["label"].take(pa.array(mark, mask=unpaged))
+
+
+def _join(number: int, doc_ids: pa.Array, parts: list[_Part]) -> Shard:
+    encoded = pa.concat_arrays([part.words for part in parts]).dictionary_encode()
+    renumbering = np.split(encoded.indices.to_numpy(), bounds_of([len(p.words) for p in parts])[1:])
+    plain_words, plain_passages, mention_words = [], [], []
+    for part, numbers in zip(parts, renumbering, strict=False):
+        plain = len(part.token_word) - len(part.mentions)
+        plain_words.append(numbers[part.token_word[:plain]])
+        mention_words.append(numbers[part.token_word[plain:]])
+        plain_passages.append(part.token_passage[:plain])
+    passages = pa.concat_tables(part.passages for part in parts).combine_chunks()
+    mentions = pa.concat_tables(part.mentions for part in parts).combine_chunks()
+    mentions = mentions.append_column("word", [np.concatenate(mention_words)])
+    tokens = index_tokens(
+        np.concatenate(plain_words + mention_words),
+        np.concatenate([*plain_passages, mentions["passage"].to_numpy()]),
+        len(mentions),
+        (len(passages), len(encoded.dictionary)),
+    )
+    return Shard(number, doc_ids, passages, mentions, encoded.dictionary, tokens)
+
+
+def index_tokens(word: Array, passage: Array, toponyms: int, shape: tuple[int, int]) -> TokenIndex:
+    """Order tokens for the kernel. The last `toponyms` are toponyms. `shape`: passages, words."""
+    plain = len(word) - toponyms
+    owner = np.append(passage[:plain], ~np.arange(toponyms)).astype(np.int32)
+    word_bounds = bounds_by_owner(word, shape[1])
+    return TokenIndex(
+        word_bounds,
+        owner[stable_order(word, word_bounds)],
+        passage[plain:].astype(np.int32),
+        bounds_by_owner(passage, shape[0]),
+    )

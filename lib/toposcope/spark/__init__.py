@@ -1,0 +1,1 @@
+"""Starting Spark, and moving Arrow data in and out of it."""

@@ -1,0 +1,71 @@
+"""Arrow tables to DataFrames and back."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+import pyarrow as pa
+from pyspark import RDD
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
+
+Item = TypeVar("Item")
+Tables = Iterable[pa.Table | pa.RecordBatch]
+
+_ROWS_PER_BATCH = 65_536
+
+
+def spark_schema(schema: pa.Schema) -> StructType:
+    return from_arrow_schema(schema)
+
+
+def map_batches(
+    frame: DataFrame, function: Callable[[pa.RecordBatch], Tables], schema: pa.Schema
+) -> DataFrame:
+    """Turn each batch of a DataFrame into any number of tables with the given schema."""
+
+    def over_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for batch in batches:
+            for table in function(batch):
+                yield from pa.table(table).cast(schema).to_batches(_ROWS_PER_BATCH)
+
+    return frame.mapInArrow(over_partition, spark_schema(schema))
+
+
+def map_items(
+    spark: SparkSession,
+    items: list[Item],
+    function: Callable[[Item], Tables],
+    schema: pa.Schema,
+) -> DataFrame:
+    """The tables that `function` makes of each item, with one task for each item."""
+    shared = spark.sparkContext.broadcast(items)
+
+    def over_positions(batch: pa.RecordBatch) -> Tables:
+        for position in batch["id"].to_pylist():
+            yield from function(shared.value[position])
+
+    positions = spark.range(len(items), numPartitions=max(len(items), 1))
+    return map_batches(positions, over_positions, schema)
+
+
+def pack(table: pa.Table) -> bytes:
+    """A table as bytes that can travel in one cell of a DataFrame."""
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return bytes(sink.getvalue())
+
+
+def packed_frame(spark: SparkSession, rows: RDD[tuple[str, bytes]]) -> DataFrame:
+    """A DataFrame of packed tables, each under its name."""
+    return spark.createDataFrame(rows, "name string, packed binary", verifySchema=False)
+
+
+def unpack(packed: DataFrame, name: str, schema: pa.Schema) -> DataFrame:
+    """The rows of all the packed tables with the given name."""
+
+    def tables(batch: pa.RecordBatch) -> Tables:
+        return (pa.ipc.open_stream(cell.as_buffer()).read_all() for cell in batch["packed"])
+
+    return map_batches(packed.where(packed["name"] == name), tables, schema)

@@ -1,0 +1,1 @@
+"""Tests and intervals for relations between pairwise distances. Arrays in, results out."""

@@ -1,0 +1,1 @@
+"""Table schemas, run folders, publishing, and reading results."""

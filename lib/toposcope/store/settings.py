@@ -1,0 +1,8 @@
+"""The `[store]` settings."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class StoreSettings:
+    sync: bool = False

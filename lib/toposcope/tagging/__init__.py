@@ -1,0 +1,1 @@
+"""Tokens, passages and the spans of place names."""
