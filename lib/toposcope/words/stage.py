@@ -1,54 +1,64 @@
-"""The words stage: the tables about regions and their words."""
+"""The words stage on Spark: one pass over the texts, of which sparse counts reach the driver."""
 
-import json
+import pickle
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
-import shapely
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as f
+from scipy import sparse
 
 from toposcope.model.distributed import Model
-from toposcope.ragged import Array, owners_of
 from toposcope.store.runs import Draft
-from toposcope.store.tables.words import REGIONS, WORD_REGIONS
+from toposcope.store.tables.geography import PASSAGE_REGIONS, PASSAGES
+from toposcope.words.tables import word_tables
+from toposcope.words.tally import ONE, Tally, merge_tallies, tally_documents
 
-_GEOPARQUET = {
-    "version": "1.1.0",
-    "primary_column": "geometry",
-    "columns": {"geometry": {"encoding": "WKB", "geometry_types": ["Polygon"]}},
-}
+_NEGLIGIBLE_SHARE = 0.03
 
 
 def write_words(
     draft: Draft, tagged: DataFrame, mentions: DataFrame, places: pa.Table, model: Model
 ) -> None:
-    """Write `regions` and `word_regions`."""
-    candidates, beta = model.problem.candidates, model.problem.settings.beta
-    counts = model.fit.mean_counts[:, : len(candidates.cells)]
-    counts.sort_indices()
-    word, topic = owners_of(counts.indptr), counts.indices
-    totals = np.bincount(topic, counts.data, len(candidates.cells))
-    lat, lon = candidates.grid.centre(candidates.cells[topic])
-    columns = {
-        "word": model.problem.vocabulary.take(word),
-        "cell": candidates.cells[topic],
-        "lat": lat,
-        "lon": lon,
-        "tokens": counts.data,
-        "p_word": (counts.data + beta) / (totals[topic] + beta * counts.shape[0]),
-        "p_region": counts.data / np.bincount(word, counts.data)[word],
-    }
-    draft.write_arrow(WORD_REGIONS.name, WORD_REGIONS.of(columns))
-    draft.write_arrow(REGIONS.name, _regions(model, totals, places))
+    """Write the tables of `store.tables.words`."""
+    candidates, settings = model.problem.candidates, model.problem.settings
+    cells = candidates.cells
+
+    def count(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        tally = merge_tallies((tally_documents(batch, cells) for batch in batches), len(cells))
+        yield pa.record_batch({"tally": [pickle.dumps(tally)]})
+
+    parts = _documents(tagged, model).mapInArrow(count, "tally binary").toArrow()["tally"]
+    tally = merge_tallies((pickle.loads(part.as_buffer()) for part in parts), len(cells))
+    is_paper = settings.kind == "paper"
+    tally = _as_sampled(tally, model) if is_paper else tally
+    beta = settings.beta if is_paper else None
+    for name, table in word_tables(tally, candidates.grid, cells, places, beta).items():
+        draft.write_arrow(name, table)
 
 
-def _regions(model: Model, totals: Array, places: pa.Table) -> pa.Table:
-    grid, cells = model.problem.candidates.grid, model.problem.candidates.cells
-    lat, lon = grid.centre(cells)
-    names = dict(
-        zip(places["cell"].to_pylist()[::-1], places["name"].to_pylist()[::-1], strict=True)
-    )
-    labels = [names.get(cell, f"{y:g}, {x:g}") for cell, y, x in zip(cells, lat, lon, strict=True)]
-    columns = {"cell": cells, "lat": lat, "lon": lon, "label": labels, "tokens": totals}
-    regions = REGIONS.of(columns | {"geometry": shapely.to_wkb(grid.boxes(cells)).tolist()})
-    return regions.replace_schema_metadata({"geo": json.dumps(_GEOPARQUET)})
+def _documents(tagged: DataFrame, model: Model) -> DataFrame:
+    """Each document with its passages and their regions."""
+    shares = model.tables[PASSAGE_REGIONS.name].where(f.col("share") > _NEGLIGIBLE_SHARE)
+    documents = tagged.select("doc_id", "text", "language", "toponyms")
+    for listed in (
+        _listed(model.tables[PASSAGES.name], "passages", "start_char"),
+        _listed(shares, "shares", "start_char", "cell", "share"),
+    ):
+        documents = documents.join(listed, "doc_id", "left")
+    return documents
+
+
+def _listed(rows: DataFrame, name: str, *columns: str) -> DataFrame:
+    return rows.groupBy("doc_id").agg(f.collect_list(f.struct(*columns)).alias(name))
+
+
+def _as_sampled(tally: Tally, model: Model) -> Tally:
+    """The published model has no background topics, and its estimate is the sampler's counts."""
+    regions = len(model.problem.candidates.cells)
+    counts = sparse.vstack([model.fit.mean_counts[:, :regions], sparse.csr_array((1, regions))])
+    rows = pc.index_in(tally.words, model.problem.vocabulary).fill_null(-1).to_numpy()
+    uses = (ONE * counts.tocsr()[rows]).ceil().astype(np.int64).sorted_indices()
+    return tally._replace(uses=uses, voices=uses)

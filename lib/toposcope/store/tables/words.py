@@ -2,32 +2,65 @@
 
 import pyarrow as pa
 
-from toposcope.store.schema import INT, REAL, TEXT, Table
+from toposcope.store.schema import FLAG, INT, LONG, REAL, TEXT, Table
 
 _CELL = (
     ("cell", INT, "The region's cell."),
     ("lat", REAL, "The latitude of the cell's middle."),
     ("lon", REAL, "The longitude of the cell's middle."),
 )
+_WORD = ("word", TEXT, "The word or place name, in lower case.")
+_RANK = ("rank", INT, "Its place in the region's list, from 1.")
+
 REGIONS = Table(
     "regions",
-    "One row for each cell that the corpus has evidence for, as GeoParquet.",
+    "One row for each cell that a name in the corpus may lie in, as GeoParquet.",
     (
         *_CELL,
-        ("label", TEXT, "The name of its most mentioned place, or else its coordinates."),
-        ("tokens", REAL, "How many tokens it has, averaged over the samples."),
+        ("label", TEXT, "Its best-known place and that place's country, or else its coordinates."),
+        ("tokens", REAL, "The uses of all words in it; 0 if no passage is set there."),
         ("geometry", pa.binary(), "Its square, as WKB."),
+    ),
+)
+WORDS = Table(
+    "words",
+    "One row for each word, and each place name of several words. Function words have none.",
+    (
+        _WORD,
+        ("count", LONG, "How often it occurs."),
+        ("passages", LONG, "In how many passages."),
+        ("documents", LONG, "In how many documents."),
+        ("is_name", FLAG, "Whether it is mostly a place name, a part of one, or a demonym."),
+        ("geographic", REAL, "From 0 (used everywhere, or seldom) to 1 (often, near its peak)."),
+        ("cell", INT, "Its peak: the cell with its highest `p_region`."),
+        *_CELL[1:],
     ),
 )
 WORD_REGIONS = Table(
     "word_regions",
-    "One row for each word and region that the sampler put together.",
+    "One row for each word and region in which it is used.",
     (
-        ("word", TEXT, "The word or place name, in lower case."),
+        _WORD,
         *_CELL,
-        ("tokens", REAL, "How many of the word's tokens it has, averaged over the samples."),
-        ("p_word", REAL, "The probability of the word, given the region."),
-        ("p_region", REAL, "The probability of the region, given the word."),
+        ("tokens", REAL, "Its uses there. A passage that has it shares one use among its regions."),
+        ("p_word", REAL, "The probability of the word, given the region, smoothed by the corpus."),
+        ("p_region", REAL, "The probability of the region, given the word. They add up to 1."),
+        ("p_shrunk", REAL, "`p_region` shrunk towards the corpus, so that a rare word is faint."),
     ),
 )
-TABLES = (REGIONS, WORD_REGIONS)
+REGION_WORDS = Table(
+    "region_words",
+    "Up to 50 distinctive words for each region.",
+    (_CELL[0], _RANK, _WORD, ("score", REAL, "How distinctive it is there.")),
+)
+SIMILAR_REGIONS = Table(
+    "similar_regions",
+    "For each region, up to 10 others whose distinctive words are most like its own.",
+    (
+        _CELL[0],
+        _RANK,
+        ("other_cell", INT, "The other region's cell."),
+        ("divergence", REAL, "The Jensen-Shannon divergence in bits, from 0 (alike) to 1."),
+    ),
+)
+TABLES = (REGIONS, WORDS, WORD_REGIONS, REGION_WORDS, SIMILAR_REGIONS)

@@ -1,0 +1,90 @@
+"""A word's distribution over regions, from its uses. The stage and the queries share this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from toposcope.gazetteer.grid import Grid
+from toposcope.ragged import Array, best_of, owners_of
+from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
+
+PRIOR_USES = 5.0  # Every word is taken to have this many more uses, spread as the corpus is.
+
+_KM_PER_DEGREE = 1000 / 9  # Rounded, so that three cells of 3 degrees are 1,000 km.
+_PAIRS_AT_ONCE = 4_000_000
+
+
+@dataclass(frozen=True)
+class Regions:
+    """Some cells in ascending order, and how many uses of words each has."""
+
+    grid: Grid
+    cells: Array
+    tokens: Array
+
+    @cached_property
+    def xyz(self) -> Array:
+        return unit_vectors(*self.grid.centre(self.cells))
+
+    @cached_property
+    def share(self) -> Array:
+        return self.tokens / (self.tokens.sum() or 1)
+
+    @property
+    def cell_km(self) -> float:
+        return _KM_PER_DEGREE * self.grid.degrees
+
+    @property
+    def reach_km(self) -> float:
+        """How far from a word's peak its home extends."""
+        return min(3 * self.cell_km, 5000)
+
+    def near(self, cosines: Array) -> Array:
+        return cosines >= np.cos(self.reach_km / EARTH_RADIUS_KM)
+
+    def share_near(self, regions: Array) -> Array:
+        """The share of the corpus that lies within reach of each of the given regions."""
+        asked, inverse = np.unique(regions, return_inverse=True)
+        used = np.flatnonzero(self.tokens)
+        parts = np.array_split(asked, 1 + len(asked) * len(used) // _PAIRS_AT_ONCE)
+        shares = [self.near(self.xyz[p] @ self.xyz[used].T) @ self.share[used] for p in parts]
+        return np.concatenate(shares)[inverse]
+
+
+class Uses(NamedTuple):
+    """Word i has `tokens[bounds[i]:bounds[i + 1]]` uses in the matching entries of `region`."""
+
+    bounds: Array
+    region: Array
+    tokens: Array
+
+
+class Distributions(NamedTuple):
+    p_region: Array  # These three have a value for each entry of `Uses`.
+    p_shrunk: Array
+    p_word: Array
+    peak: Array  # And these two for each word. A word with no uses has the peak -1.
+    geographic: Array
+
+
+def distributions(uses: Uses, regions: Regions) -> Distributions:
+    word, words = owners_of(uses.bounds), len(uses.bounds) - 1
+    total = np.bincount(word, uses.tokens, words)
+    p_region = uses.tokens / total[word]
+    prior = PRIOR_USES * regions.share[uses.region]
+    p_shrunk = (uses.tokens + prior) / (total[word] + PRIOR_USES)
+    # Each region borrows as many tokens from the corpus as a typical region has, or else the
+    # smallest region that used a word once would be where that word is likeliest.
+    borrowed = regions.share @ regions.tokens
+    expected = borrowed * total[word] / (regions.tokens.sum() or 1)
+    p_word = (uses.tokens + expected) / (regions.tokens[uses.region] + borrowed)
+
+    peak = np.append(uses.region, -1)[best_of(uses.bounds, p_region)]
+    cosines = sum(axis[uses.region] * axis[peak[word]] for axis in regions.xyz.T)
+    at_home = np.bincount(word, uses.tokens * regions.near(cosines), words)
+    chance = np.zeros(words)
+    chance[peak >= 0] = regions.share_near(peak[peak >= 0])
+    excess = (at_home - chance * total) / np.maximum(1 - chance, 0.05) / (total + PRIOR_USES)
+    return Distributions(p_region, p_shrunk, p_word, peak, np.clip(excess, 0, 1))

@@ -1,0 +1,47 @@
+"""Names for cells."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.gazetteer import embedded
+from toposcope.gazetteer.grid import Grid
+from toposcope.ragged import Array
+
+_COLUMNS = ["name", "kind", "country", "lat", "lon"]
+_WIDE = pa.array(["continent", "country", "state", "region", "sea", "river"])
+
+
+def label_cells(cells: Array, grid: Grid, places: pa.Table) -> list[str]:
+    """Each cell's best-known place and its country, as in "Bergen, Norway", or its coordinates.
+
+    A place is known for its fame in the gazetteer and for how the corpus mentions it. An area's
+    label point says little about its cell, so an area is the last resort.
+    """
+    entries = embedded.entries()
+    entry = pc.index_in(places["place_id"], entries["place_id"]).fill_null(-1).to_numpy()
+    fame = np.log1p(entries["fame"].to_numpy()) + 0.3 * np.log1p(entries["population"].to_numpy())
+    mentioned = np.log1p(places["mentions"].to_numpy() * places["documents"].to_numpy())
+    score = np.append(fame, np.append(fame, 6.0)[entry] + 0.7 * mentioned)
+    known = pa.concat_tables([entries.select(_COLUMNS), places.select(_COLUMNS)])
+    score -= 100 * np.asarray(pc.is_in(known["kind"], _WIDE))
+    score -= 3 * np.asarray(pc.is_in(known["kind"], pa.array(["county", "district"])))
+
+    cell = grid.cell(known["lat"].to_numpy(), known["lon"].to_numpy())
+    rows = np.flatnonzero(np.isin(cell, cells))
+    rows = rows[np.argsort(-score[rows], kind="stable")]
+    named, first = np.unique(cell[rows], return_index=True)
+    countries = entries.filter(pc.equal(entries["kind"], "country")).sort_by("population")
+    country = dict(
+        zip(countries["country"].to_pylist(), countries["name"].to_pylist(), strict=True)
+    )
+    labels = {
+        own: ", ".join(dict.fromkeys([place["name"], country.get(place["country"], place["name"])]))
+        for own, place in zip(named.tolist(), known.take(rows[first]).to_pylist(), strict=True)
+    }
+    centres = zip(cells.tolist(), *grid.centre(cells), strict=True)
+    return [labels.get(own) or _coordinates(lat, lon) for own, lat, lon in centres]
+
+
+def _coordinates(lat: float, lon: float) -> str:
+    return f"{abs(lat):g}°{'S' if lat < 0 else 'N'} {abs(lon):g}°{'W' if lon < 0 else 'E'}"

@@ -1,0 +1,164 @@
+"""Counting where words are used, from texts and their passages' regions. No Spark.
+
+A passage that uses a word gives it one use, shared among the passage's regions. The sampler's own
+counts would lose the tokens that a background topic took, and would let one page that repeats a
+word outweigh ten that have it once.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from toposcope.gazetteer.keys import name_of
+from toposcope.ragged import Array, bounds_of, owners_of, ranges, ranks_within
+from toposcope.tagging.languages import stop_hashes
+from toposcope.tagging.tokens import Shape, Tokens, tokenize, word_hashes
+
+ONE = 64  # Shares are counted in fixed point, so that the order of adding makes no difference.
+
+_LONGEST_WORD = 40
+_MOST_REGIONS = 4
+_SMALLEST_SHARE = 0.2  # Of the passage's largest.
+_COLUMNS = ("count", "passages", "documents", "capitals", "smalls", "toponyms")
+
+
+class Tally(NamedTuple):
+    """Counts for each of `words`. The matrices have a column for each region, in units of `ONE`."""
+
+    words: pa.Array
+    totals: Array  # A column for each of `_COLUMNS`.
+    uses: sparse.csr_array
+    voices: sparse.csr_array  # As `uses`, but a document's n uses in a region count log2(1 + n).
+
+    def total(self, name: str) -> Array:
+        """`capitals` and `smalls` count the spellings inside sentences, outside place names."""
+        return self.totals[:, _COLUMNS.index(name)]
+
+
+def tally_documents(documents: pa.RecordBatch, cells: Array) -> Tally:
+    """Count some documents, whose regions are among the sorted `cells`.
+
+    The columns are `text`, `language`, `toponyms`, `passages` (a list of `start_char`) and `shares`
+    (a list of `start_char`, `cell` and `share`).
+    """
+    tokens = tokenize(documents["text"].to_pylist())
+    starts = np.sort(_flat(documents["passages"], tokens, "start_char")[1])
+    starts = np.union1d(starts, tokens.text_bounds[:-1])
+    doc = np.searchsorted(tokens.text_bounds, starts, "right") - 1
+    words, word, position, kinds = _occurrences(tokens, documents)
+    passage = np.searchsorted(starts, position, "right") - 1
+
+    used = sparse.csr_array((np.ones(len(word), bool), (word, passage)), (len(words), len(starts)))
+    owner = owners_of(used.indptr)
+    # Passages are in order of document, so a word's uses in one document are a run of its row.
+    runs = np.flatnonzero(np.diff(owner * np.int64(len(doc)) + doc[used.indices], prepend=-1))
+    by_document = sparse.csr_array(
+        (np.ones(used.nnz, np.int64), used.indices, np.append(runs, used.nnz)),
+        (len(runs), len(starts)),
+    ) @ _shares(documents["shares"], tokens, starts, cells)
+    of_word = _summing(owner[runs], len(words))
+    uses = of_word @ by_document
+    by_document.data = np.ceil(ONE * np.log2(1 + by_document.data / ONE)).astype(np.int64)
+    counted = word, owner, owner[runs], *(word[kind] for kind in kinds)
+    totals = np.stack([np.bincount(each, minlength=len(words)) for each in counted], axis=1)
+    return Tally(words, totals, uses, of_word @ by_document)
+
+
+def merge_tallies(tallies: Iterable[Tally], regions: int) -> Tally:
+    """The sum of the tallies, with its words in order. Only two are held at a time."""
+    nothing = sparse.csr_array((0, regions), dtype=np.int64)
+    empty = Tally(pa.array([], pa.string()), np.zeros((0, len(_COLUMNS)), int), nothing, nothing)
+    merged = reduce(_add, tallies, empty)
+    order = pc.sort_indices(merged.words).to_numpy()
+    uses, voices = (matrix[order].sorted_indices() for matrix in (merged.uses, merged.voices))
+    return Tally(merged.words.take(order), merged.totals[order], uses, voices)
+
+
+def _add(first: Tally, second: Tally) -> Tally:
+    numbered = pa.concat_arrays([first.words, second.words]).dictionary_encode()
+    summing = _summing(numbered.indices.to_numpy(), len(numbered.dictionary))
+    return Tally(
+        numbered.dictionary,
+        summing @ np.vstack([first.totals, second.totals]),
+        summing @ sparse.vstack([first.uses, second.uses], format="csr"),
+        summing @ sparse.vstack([first.voices, second.voices], format="csr"),
+    )
+
+
+def _summing(groups: Array, count: int) -> sparse.csr_array:
+    """The matrix that adds up rows by their group."""
+    ones = np.ones(len(groups), np.int64), (groups, np.arange(len(groups), dtype=np.int32))
+    return sparse.csr_array(ones, (count, len(groups)))
+
+
+def _flat(
+    lists: pa.Array, tokens: Tokens, *offsets: str
+) -> tuple[pa.StructArray, *tuple[Array, ...]]:
+    """The items of all documents' lists, and their given offsets as positions in the batch."""
+    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+    items, shift = lists.flatten(), tokens.text_bounds[owners_of(bounds_of(lengths))]
+    return items, *(items.field(name).to_numpy() + shift for name in offsets)
+
+
+def _shares(lists: pa.Array, tokens: Tokens, starts: Array, cells: Array) -> sparse.csr_array:
+    """Passages by regions: each passage's few main regions, which share `ONE`."""
+    items, position = _flat(lists, tokens, "start_char")
+    region = np.searchsorted(cells, items.field("cell").to_numpy())
+    shares = sparse.csr_array(
+        (items.field("share").to_numpy(), (np.searchsorted(starts, position), region)),
+        (len(starts), len(cells)),
+    )
+    passage, share = owners_of(shares.indptr), shares.data
+    rank = ranks_within(passage, share)
+    largest = np.bincount(passage, share * (rank == 0))[passage]
+    share = share * ((rank < _MOST_REGIONS) & (share >= _SMALLEST_SHARE * largest))
+    shares.data = np.rint(ONE * share / np.bincount(passage, share)[passage]).astype(np.int64)
+    shares.eliminate_zeros()
+    return shares
+
+
+def _occurrences(
+    tokens: Tokens, documents: pa.RecordBatch
+) -> tuple[pa.Array, Array, Array, Sequence[Array]]:
+    """The words; and each occurrence's word, position, and whether capital, small or a toponym.
+
+    A name of several words counts as a word, and so does each of its parts.
+    """
+    toponyms, starts, ends = _flat(documents["toponyms"], tokens, "start", "end")
+    first = np.searchsorted(tokens.end, starts, "right")
+    lengths = np.maximum(np.searchsorted(tokens.start, ends) - first, 0)
+    in_name = np.zeros(len(tokens.start), bool)
+    in_name[ranges(first, lengths)] = True
+    kept = np.flatnonzero(_is_word(tokens, documents["language"]))
+    names = [name_of(text) for text in toponyms.field("text").filter(lengths > 1).to_pylist()]
+
+    word, _ = pd.factorize(np.append(tokens.hash[kept], word_hashes(names)))
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(word), prepend=-1))
+    plain = kept[firsts[firsts < len(kept)]]
+    lower = tokens.codes.tobytes().decode("utf-32-le")
+    spans = zip(tokens.start[plain].tolist(), tokens.end[plain].tolist(), strict=True)
+    words = [lower[start:end] for start, end in spans]
+    words += [names[name] for name in (firsts[len(plain) :] - len(kept)).tolist()]
+
+    inside = (tokens.shape[kept - 1] <= Shape.TITLE) & (tokens.breaks[kept] < 2) & ~in_name[kept]
+    inside |= (tokens.codes[tokens.start[kept - 1]] == ord(",")) & ~in_name[kept]
+    no = np.zeros(len(names), bool)
+    kinds = [np.append(inside & (tokens.shape[kept] == s), no) for s in (Shape.TITLE, Shape.LOWER)]
+    position = np.append(tokens.start[kept], starts[lengths > 1])
+    return pa.array(words, pa.string()), word, position, [*kinds, np.append(in_name[kept], ~no)]
+
+
+def _is_word(tokens: Tokens, languages: pa.Array) -> Array:
+    length = tokens.end - tokens.start
+    kept = (tokens.shape <= Shape.UPPER) & (length <= _LONGEST_WORD)
+    kept &= (length > 1) | (tokens.codes[tokens.start] > 0x2E80)  # An ideograph is a word.
+    for language in languages.unique().to_pylist():
+        in_language = np.repeat(np.asarray(pc.equal(languages, language)), np.diff(tokens.bounds))
+        kept &= ~(in_language & np.asarray(pc.is_in(tokens.hash, pa.array(stop_hashes(language)))))
+    return np.asarray(kept)
