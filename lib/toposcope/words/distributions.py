@@ -82,7 +82,7 @@ def distributions(uses: Uses, regions: Regions) -> Distributions:
     p_word = (uses.tokens + expected) / (regions.tokens[uses.region] + borrowed)
 
     peak = np.append(uses.region, -1)[best_of(uses.bounds, p_region)]
-    cosines = sum(axis[uses.region] * axis[peak[word]] for axis in regions.xyz.T)
+    cosines = np.einsum("ij,ij->i", regions.xyz[uses.region], regions.xyz[peak[word]])
     at_home = np.bincount(word, uses.tokens * regions.near(cosines), words)
     chance = np.zeros(words)
     chance[peak >= 0] = regions.share_near(peak[peak >= 0])

@@ -48,7 +48,7 @@ def tally_documents(documents: pa.RecordBatch, cells: Array) -> Tally:
     (a list of `start_char`, `cell` and `share`).
     """
     tokens = tokenize(documents["text"].to_pylist())
-    starts = np.sort(_flat(documents["passages"], tokens, "start_char")[1])
+    _, (starts,) = _flat(documents["passages"], tokens, "start_char")
     starts = np.union1d(starts, tokens.text_bounds[:-1])
     doc = np.searchsorted(tokens.text_bounds, starts, "right") - 1
     words, word, position, kinds = _occurrences(tokens, documents)
@@ -97,18 +97,16 @@ def _summing(groups: Array, count: int) -> sparse.csr_array:
     return sparse.csr_array(ones, (count, len(groups)))
 
 
-def _flat(
-    lists: pa.Array, tokens: Tokens, *offsets: str
-) -> tuple[pa.StructArray, *tuple[Array, ...]]:
+def _flat(lists: pa.Array, tokens: Tokens, *offsets: str) -> tuple[pa.StructArray, list[Array]]:
     """The items of all documents' lists, and their given offsets as positions in the batch."""
     lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
     items, shift = lists.flatten(), tokens.text_bounds[owners_of(bounds_of(lengths))]
-    return items, *(items.field(name).to_numpy() + shift for name in offsets)
+    return items, [items.field(name).to_numpy() + shift for name in offsets]
 
 
 def _shares(lists: pa.Array, tokens: Tokens, starts: Array, cells: Array) -> sparse.csr_array:
     """Passages by regions: each passage's few main regions, which share `ONE`."""
-    items, position = _flat(lists, tokens, "start_char")
+    items, (position,) = _flat(lists, tokens, "start_char")
     region = np.searchsorted(cells, items.field("cell").to_numpy())
     shares = sparse.csr_array(
         (items.field("share").to_numpy(), (np.searchsorted(starts, position), region)),
@@ -130,7 +128,7 @@ def _occurrences(
 
     A name of several words counts as a word, and so does each of its parts.
     """
-    toponyms, starts, ends = _flat(documents["toponyms"], tokens, "start", "end")
+    toponyms, (starts, ends) = _flat(documents["toponyms"], tokens, "start", "end")
     first = np.searchsorted(tokens.end, starts, "right")
     lengths = np.maximum(np.searchsorted(tokens.start, ends) - first, 0)
     in_name = np.zeros(len(tokens.start), bool)
