@@ -8,7 +8,7 @@ import tomotopy
 from books import BOOKS, DATA, read_documents, untagged_shard
 from scipy import sparse
 
-from toposcope.model import kernel
+from toposcope.model import counts, kernel
 from toposcope.model.kernel import Lists
 from toposcope.model.shards import Shard
 from toposcope.ragged import Array, owners_of
@@ -23,8 +23,8 @@ def log_likelihood(passages: Array, words: Array, topics: Array, size: int) -> f
         (passages, topics, ALPHA, size),
         (topics, words, BETA, words.max() + 1),
     ):
-        counts = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)))
-        total += kernel.log_beta(counts.indptr.astype(np.int64), counts.data, prior, width)
+        matrix = sparse.csr_array((np.ones(len(rows)), (rows, columns)), (rows.max() + 1, width))
+        total += counts.log_likelihood(matrix, prior)
     return total / len(topics)
 
 
@@ -34,10 +34,10 @@ def ours(shard: Shard, size: int, sweeps: int) -> tuple[float, float]:
     def empty(rows: int) -> Lists:
         return Lists(np.zeros(rows + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.float32))
 
-    topics = generator.integers(size, size=len(tokens.owner), dtype=np.int32)
+    topics = generator.integers(size, size=len(tokens.owner), dtype=np.uint16)
     totals, started = np.bincount(topics, minlength=size).astype(float), time.process_time()
-    mixtures = kernel.gather_mixtures(tokens, topics, empty(len(shard.passages)), size)
-    state = tokens, topics, mixtures, empty(0), empty(len(shard.words)), totals
+    seating, priors = kernel.seat_tokens(tokens, topics, size), empty(len(shard.passages))
+    state = tokens, topics, seating, priors, empty(0), empty(len(shard.words)), totals
     for seed in generator.integers(2**63, size=sweeps, dtype=np.uint64):
         kernel.sweep(*state, (ALPHA, BETA, BETA * len(shard.words)), seed, np.zeros(0))
     seconds = time.process_time() - started

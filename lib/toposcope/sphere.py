@@ -24,7 +24,7 @@ def distance_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLi
     """Great-circle distances. The arguments broadcast.
 
     >>> round(float(distance_km(51.5, -0.13, 48.86, 2.35)))
-    342
+    343
     """
     phi1, phi2 = np.radians(lat1), np.radians(lat2)
     across = np.cos(phi1) * np.cos(phi2) * np.sin(np.radians(np.subtract(lon2, lon1)) / 2) ** 2

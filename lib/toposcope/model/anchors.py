@@ -21,6 +21,7 @@ _AGREEMENT_KM = 350.0
 _MOST_REGIONS = 6
 _NEIGHBOUR_SHARE = 0.01
 _DEMONYM_WEIGHT = 0.2
+_LISTED_WEIGHT = 1e-5  # Not 0: a document that is one long list still has its places.
 
 
 class Anchors(NamedTuple):
@@ -48,8 +49,8 @@ class _Map(NamedTuple):
 def paper_anchors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> Anchors:
     """The published model: a toponym takes any cell that holds an entry, and there is no prior."""
     size = max(len(candidates.cells), 1)
-    topics = candidates.geography.topic[beliefs.candidate]
-    mention, topic = np.divmod(np.unique(owners_of(beliefs.bounds) * np.int64(size) + topics), size)
+    topics = candidates.geography.topic[beliefs.groups.candidate]
+    mention, topic = np.divmod(np.unique(owners_of(beliefs.groups.bounds) * np.int64(size) + topics), size)
     bounds = bounds_by_owner(mention, len(shard.mentions))
     options = Lists(bounds, topic.astype(np.int32), np.ones(len(topic), np.float32))
     nothing = np.zeros(len(shard.passages) + 1, np.int64)
@@ -74,20 +75,21 @@ def full_anchors(
 
 def likely_candidates(beliefs: Beliefs) -> tuple[Array, Array, Array]:
     """Mention, candidate and probability, for the mentions that are probably in the gazetteer."""
-    owners = owners_of(beliefs.bounds)
-    known = np.bincount(owners, beliefs.probability, len(beliefs.bounds) - 1) > 0.5
+    groups, owners = beliefs.groups, owners_of(beliefs.groups.bounds)
+    known = np.bincount(owners, beliefs.probability, len(groups.doc)) > 0.5
     slots = np.flatnonzero((beliefs.probability > _NEGLIGIBLE) & known[owners])
     bounds = bounds_by_owner(owners[slots], len(known))
-    lengths = np.diff(bounds)[beliefs.group]
-    slots = slots[ranges(bounds[beliefs.group], lengths)]
-    return owners_of(bounds_of(lengths)), beliefs.candidate[slots], beliefs.probability[slots]
+    lengths = np.diff(bounds)[groups.of_mention]
+    slots = slots[ranges(bounds[groups.of_mention], lengths)]
+    return owners_of(bounds_of(lengths)), groups.candidate[slots], beliefs.probability[slots]
 
 
 def presence(shard: Shard, candidates: Candidates, mention: Array, candidate: Array) -> Array:
-    """How much naming a place suggests being there: little for a demonym or a whole continent."""
-    is_demonym = shard.mentions["demonym"].to_numpy()[mention]
+    """How much naming a place suggests being there: little for a demonym, a continent or an index."""
+    weight = np.where(shard.column("demonym"), _DEMONYM_WEIGHT, 1)
+    weight *= np.where(shard.column("listed"), _LISTED_WEIGHT, 1)
     radius = candidates.geography.radius_km[candidate]
-    return np.asarray(np.where(is_demonym, _DEMONYM_WEIGHT, 1) / (1 + radius / 300))
+    return np.asarray(weight[mention] / (1 + radius / 300))
 
 
 def _map(candidates: Candidates) -> _Map:

@@ -1,5 +1,6 @@
 """The places that each of a corpus's names may mean, and the topics that they make."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,14 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.gazetteer import embedded
+from toposcope.gazetteer.corrections import Correction, applying
 from toposcope.gazetteer.grid import Grid
-from toposcope.model.prominence import prominence
+from toposcope.gazetteer.matching import MATCHED
+from toposcope.gazetteer.sources import Gazetteers
+from toposcope.gazetteer.variants import Variant
+from toposcope.model.factors import FITTED, Factors, score
+from toposcope.model.prominence import prominence_features
 from toposcope.ragged import Array, bounds_by_owner, bounds_of, owners_of
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
 POINT, COUNTY, STATE, COUNTRY = range(4)
 _LEVELS = {"county": COUNTY, "state": STATE, "country": COUNTRY}
 _UNSETTLED = ("sea", "continent")  # These add no topics of their own beyond their label's cell.
+_CERTAIN = 100.0  # The prominence of a corrected name's one candidate.
 
 
 class Geography(NamedTuple):
@@ -46,10 +53,21 @@ class Candidates:
     cells: Array
     cover_bounds: Array
     cover: Array
+    corrections: Sequence[Correction]
+    factors: Factors
 
-    def number(self, names: pa.ChunkedArray) -> Array:
-        """Each name's position in `names`, or -1 if it has no candidates."""
+    def number(self, names: pa.ChunkedArray, doc_ids: pa.Array) -> Array:
+        """The position in `names` of each name in its document, or -1 if it has no candidates."""
+        if self.corrections:
+            written = names.to_pylist()
+            rules = zip(applying(self.corrections, doc_ids.to_pylist(), written), written, strict=True)
+            names = pa.array([name if at < 0 else _corrected(at) for at, name in rules], pa.string())
         return np.array(pc.index_in(names, self.names).fill_null(-1), np.int64)
+
+    @property
+    def corrected(self) -> Array:
+        """Which candidates are a scholar's corrections."""
+        return np.asarray(self.table["prominence"].to_numpy() == _CERTAIN)
 
     def take(self, rows: Array) -> pa.Table:
         """Rows of `table`, with nulls for -1."""
@@ -61,15 +79,14 @@ class Candidates:
         return np.where(np.append(self.cells, -2)[topics] == cells, topics, -1)
 
 
-def gather_candidates(matched: pa.Table, grid: Grid, areas: bool) -> Candidates:
-    """Candidates from `MATCHED` rows in any order. Without `areas`, every place is a point."""
-    table = _distinct(matched)
-    table = table.append_column("prominence", [prominence(table)])
-    order = [("toponym", "ascending"), ("prominence", "descending"), ("place_id", "ascending")]
-    table = table.sort_by(order).combine_chunks()
+def gather_candidates(
+    matched: pa.Table, gazetteers: Gazetteers, kind: str, factors: Factors = FITTED
+) -> Candidates:
+    """Candidates from `MATCHED` rows in any order, for the `full` or the `paper` model."""
+    grid, table = gazetteers.grid, _rank(matched, gazetteers.corrections, kind, factors)
     names = table["toponym"].combine_chunks().dictionary_encode()
     own_cells = grid.cell(table["lat"].to_numpy(), table["lon"].to_numpy())
-    cover_bounds, covered = _covers(table, grid, areas)
+    cover_bounds, covered = _covers(table, grid, areas=kind == "full")
     settled = ~np.asarray(pc.is_in(table["kind"], pa.array(_UNSETTLED)))
     cells = np.union1d(own_cells, covered[settled[owners_of(cover_bounds)]])
     is_topic = np.isin(covered, cells)
@@ -82,16 +99,44 @@ def gather_candidates(matched: pa.Table, grid: Grid, areas: bool) -> Candidates:
         cells,
         bounds_of(is_topic)[cover_bounds],
         np.searchsorted(cells, covered[is_topic]).astype(np.int32),
+        gazetteers.corrections,
+        factors,
     )
+
+
+def _corrected(position: int) -> str:
+    """The name under which a correction's candidate is listed. No text's name has a line break."""
+    return f"\n{position}"
+
+
+def _rank(
+    matched: pa.Table, corrections: Sequence[Correction], kind: str, factors: Factors
+) -> pa.Table:
+    exact = {"variant": 0, "supplied": True, "key": "", "match": 0}
+    rules = ((at, rule.entry) for at, rule in enumerate(corrections) if rule.entry)
+    forced = [entry | exact | {"toponym": _corrected(at)} for at, entry in rules]
+    table = pa.concat_tables([matched.cast(MATCHED), pa.Table.from_pylist(forced, MATCHED)])
+    table = _distinct(_nearest_variants(table, kind))
+    prominence = score(prominence_features(table), factors)
+    prominence[np.asarray(pc.starts_with(table["toponym"], "\n"))] = _CERTAIN
+    order = [("toponym", "ascending"), ("prominence", "descending"), ("place_id", "ascending")]
+    return table.append_column("prominence", [prominence]).sort_by(order).combine_chunks()
+
+
+def _nearest_variants(matched: pa.Table, kind: str) -> pa.Table:
+    """Guesses count only for a name that no entry bears. The published model makes none."""
+    is_guess = pc.greater(matched["variant"], int(Variant.REWORDED))
+    borne = matched["toponym"].filter(pc.equal(matched["variant"], int(Variant.WRITTEN))).unique()
+    needless = pc.and_(is_guess, pc.is_in(matched["toponym"], borne))
+    return matched.filter(pc.invert(is_guess if kind == "paper" else needless))
 
 
 def _distinct(matched: pa.Table) -> pa.Table:
     """One row for each name and place. The user's position wins; the best of the rest is kept."""
     order = [("supplied", "descending"), ("lat", "ascending"), ("lon", "ascending")]
-    rules = {name: "first" for name in matched.column_names if name not in ("toponym", "place_id")}
-    rules |= dict.fromkeys(("population", "fame", "radius_km"), "max") | {"match": "min"}
-    rules |= {"variant": "min"}
-    del rules["key"]
+    rules = {name: "first" for name in MATCHED.names if name not in ("toponym", "place_id", "key")}
+    rules |= dict.fromkeys(("population", "fame", "radius_km"), "max")
+    rules |= dict.fromkeys(("match", "variant"), "min")
     groups = matched.sort_by(order).group_by(["toponym", "place_id"], use_threads=False)
     merged = groups.aggregate(list(rules.items()))
     return merged.rename_columns({f"{name}_{rule}": name for name, rule in rules.items()})

@@ -12,7 +12,10 @@ from scipy import sparse
 from toposcope.model import kernel
 from toposcope.model.anchors import Anchors, full_anchors, paper_anchors
 from toposcope.model.candidates import Candidates
-from toposcope.model.kernel import UNASSIGNED, Lists
+from toposcope.model.counts import count_topics, lists_of, log_likelihood, matrix_of
+from toposcope.model.evidence import Corpus, corpus_features, own_usage
+from toposcope.model.factors import Features
+from toposcope.model.groups import group_mentions
 from toposcope.model.settings import ModelSettings
 from toposcope.model.shards import Shard
 from toposcope.model.weights import Beliefs, flat_beliefs, weigh
@@ -42,11 +45,12 @@ class Round:
 
 
 class Report(NamedTuple):
-    """Counts of words (rows, those of `word_ids`) by topic, and the passages' log-likelihood."""
+    """What shards tell each other after a round."""
 
     word_ids: Array
-    counts: sparse.csr_array
-    log_likelihoods: dict[int, float]  # By shard.
+    counts: sparse.csr_array  # Those words by topics.
+    log_likelihoods: dict[int, float]  # Of each shard's passages.
+    usage: sparse.csr_array  # One row: how much each candidate is meant.
 
 
 @dataclass(frozen=True)
@@ -67,47 +71,62 @@ def start_chain(shard: Shard, problem: Problem) -> Chain:
         beliefs = flat_beliefs(shard, candidates)
         anchors = paper_anchors(shard, beliefs, candidates)
     else:
-        beliefs = weigh(shard, candidates)
+        beliefs, _ = weigh(shard, *group_mentions(shard, candidates), {}, candidates)
         anchors = full_anchors(shard, beliefs, candidates, problem.settings.backgrounds)
     return Chain(
         shard,
         pc.index_in(shard.words, problem.vocabulary).to_numpy(),
         beliefs,
         anchors,
-        np.full(len(shard.tokens.owner), UNASSIGNED, np.int32),
+        kernel.unassigned(len(shard.tokens.owner), problem.topics),
         np.zeros(len(anchors.options.topic)),
         sparse.csr_array((len(shard.passages), problem.topics), dtype=np.float32),
     )
 
 
+def evidence_for(chain: Chain, problem: Problem, corpus: Report) -> Features:
+    """What the other documents say about the chain's slots, by the report of the last round."""
+    groups, own = chain.beliefs.groups, own_usage(chain.beliefs.groups, chain.beliefs.probability)
+    rest = Corpus(corpus.usage.toarray()[0], corpus.counts[chain.word_ids], _totals(corpus))
+    return corpus_features(chain.shard, groups, own, chain.topics, rest, problem.candidates)
+
+
+def reweigh(chain: Chain, problem: Problem, corpus: Report) -> Beliefs:
+    shard, candidates = chain.shard, problem.candidates
+    evidence = evidence_for(chain, problem, corpus)
+    return weigh(shard, *group_mentions(shard, candidates), evidence, candidates)[0]
+
+
 def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tuple[Chain, Report]:
     """Sweep one shard against the whole `corpus` as it stood when the round began."""
-    counts = corpus.counts
     settings, size, tokens = problem.settings, problem.topics, chain.shard.tokens
-    topics, tally, priors = chain.topics.copy(), chain.tally.copy(), chain.anchors.priors
-    others = _lists(counts[chain.word_ids] - _count(chain, topics, size))
-    totals = np.bincount(counts.indices, counts.data, size).astype(np.float64)
-    mixtures = kernel.gather_mixtures(tokens, topics, priors, size)
+    if step.reweigh and settings.kind == "full":
+        beliefs = reweigh(chain, problem, corpus)
+        anchors = full_anchors(chain.shard, beliefs, problem.candidates, settings.backgrounds)
+        chain = replace(chain, beliefs=beliefs, anchors=anchors, tally=np.zeros(len(anchors.options.topic)))
+    topics, tally, (options, priors) = chain.topics.copy(), chain.tally.copy(), chain.anchors
+    others = lists_of(corpus.counts[chain.word_ids] - count_topics(tokens.word_bounds, topics, size))
+    totals, seating = _totals(corpus), kernel.seat_tokens(tokens, topics, size)
     smoothing = settings.alpha, settings.beta, len(problem.vocabulary) * settings.beta
     seeds = np.random.SeedSequence([settings.seed, chain.shard.number, step.number])
     for seed in seeds.generate_state(step.sweeps, np.uint64):
-        options = chain.anchors.options
-        kernel.sweep(tokens, topics, mixtures, options, others, totals, smoothing, seed, tally)
-    mixed = kernel.list_mixtures(mixtures)
-    likelihood = kernel.log_beta(mixed.bounds, mixed.weight, settings.alpha, size)
-    likelihood -= kernel.log_beta(priors.bounds, priors.weight, settings.alpha, size)
+        kernel.sweep(tokens, topics, seating, priors, options, others, totals, smoothing, seed, tally)
+    prior = matrix_of(priors, size)
+    mixtures = count_topics(seating.bounds, seating.topic, size).astype(np.float32) + prior
+    likelihood = log_likelihood(mixtures, settings.alpha) - log_likelihood(prior, settings.alpha)
     chain = replace(chain, topics=topics)
     if step.keep:
-        chain = replace(chain, tally=tally, mixtures=chain.mixtures + _matrix(mixed, size))
-    report = Report(chain.word_ids, _count(chain, topics, size), {chain.shard.number: likelihood})
-    return chain, report
+        chain = replace(chain, tally=tally, mixtures=chain.mixtures + mixtures)
+    counts = count_topics(tokens.word_bounds, topics, size)
+    return chain, Report(chain.word_ids, counts, {chain.shard.number: likelihood}, _usage(chain, problem))
 
 
 def opening_report(problem: Problem, counts: sparse.csr_array | None = None) -> Report:
     """What the first round draws against: nothing, or an earlier run's counts for a warm start."""
     shape = len(problem.vocabulary), problem.topics
     counts = sparse.csr_array(shape, dtype=np.int32) if counts is None else counts
-    return Report(np.arange(shape[0], dtype=np.int32), counts, {})
+    unused = sparse.csr_array((1, len(problem.candidates.table)), dtype=np.int64)
+    return Report(np.arange(shape[0], dtype=np.int32), counts, {}, unused)
 
 
 def merge_reports(reports: Sequence[Report], problem: Problem) -> Report:
@@ -118,18 +137,17 @@ def merge_reports(reports: Sequence[Report], problem: Problem) -> Report:
     stacked = sparse.vstack([report.counts for report in reports], format="csr")
     counts = sparse.csr_array(ones, shape=(words, len(rows))) @ stacked
     likelihoods = {k: value for report in reports for k, value in report.log_likelihoods.items()}
-    return Report(np.arange(words, dtype=np.int32), counts, likelihoods)
+    usage = sum((report.usage for report in reports[1:]), reports[0].usage)
+    return Report(np.arange(words, dtype=np.int32), counts, likelihoods, usage)
 
 
-def _count(chain: Chain, topics: Array, size: int) -> sparse.csr_array:
-    return _matrix(kernel.count_words(chain.shard.tokens.word_bounds, topics, size), size)
+def _totals(corpus: Report) -> Array:
+    counts = corpus.counts
+    return np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.float64)
 
 
-def _matrix(lists: Lists, size: int) -> sparse.csr_array:
-    parts = lists.weight, lists.topic, lists.bounds.astype(np.int32)
-    return sparse.csr_array(parts, shape=(len(lists.bounds) - 1, size))
-
-
-def _lists(matrix: sparse.csr_array) -> Lists:
-    weights = matrix.data.astype(np.float32)
-    return Lists(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), weights)
+def _usage(chain: Chain, problem: Problem) -> sparse.csr_array:
+    groups = chain.beliefs.groups
+    own = own_usage(groups, chain.beliefs.probability)
+    usage = np.bincount(groups.candidate, own, len(problem.candidates.table))
+    return sparse.csr_array(usage.astype(np.int64)[None])

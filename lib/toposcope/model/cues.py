@@ -1,10 +1,12 @@
-"""What the words right beside a mention say about it."""
+"""What the words around a mention say about it."""
 
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
 from toposcope.ragged import Array
+from toposcope.tagging.passages import in_listing
 from toposcope.tagging.tokens import Tokens, word_hashes
 
 
@@ -17,23 +19,51 @@ class Link(IntEnum):
     WITHIN = 3  # "in", "near"
 
 
+# Each kind of place with the words that say so: after its name, or before it with or without "of".
+KIND_WORDS = {
+    "town": "city town village stadt dorf cidade vila",
+    "state": "state states province provinces territory prefecture provinz província estado",
+    "county": "county counties parish parishes",
+    "river": "river rivers fluss rio",
+    "lake": "lake lakes lago",
+    "island": "island islands isle insel ilha",
+    "mountain": "mount mountain mountains range",
+}
+KINDS = ("", *KIND_WORDS)
+_PHRASE_ENDS = ". , ; : ) and or to at in into for from by is was were with on near which we i"
+
+
 def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[str, Array]:
     """Columns for the mentions that take up the tokens `first` to `after`, exclusive."""
-    hashes = np.append(tokens.hash, np.zeros(3, np.uint64))
+    hashes = np.append(tokens.hash, np.uint64(0))
 
     def among(positions: Array, words: str) -> Array:
-        return np.isin(hashes[positions], word_hashes(words.split()))
+        inside = (positions >= tokens.bounds[doc]) & (positions < tokens.bounds[doc + 1])
+        return (hashes[np.where(inside, positions, -1), None] == _hashes(words)).any(axis=1)
 
     gap_start = after + among(after, ".")
-    gap = np.append(first[1:], 0) - gap_start
-    gap[np.append(doc[1:], -1)[: len(doc)] != doc] = -1
-    before_next = np.maximum(gap_start + gap - 1, 0)
-    link = np.select(
-        [
-            ((gap == 0) & (gap_start == after)) | ((gap == 1) & among(gap_start, ", (")),
-            (gap >= 1) & (gap <= 2) & among(before_next, "and or & und oder e ou"),
-            (gap >= 1) & (gap <= 2) & among(before_next, "in near bei im em"),
-        ],
-        [Link.COMMA, Link.LIST, Link.WITHIN],
-    )
-    return {"link": link.astype(np.int8)}
+    gap = np.where(np.roll(doc, -1) == doc, np.roll(first, -1) - gap_start, -1)
+    is_short, before_next = (gap >= 1) & (gap <= 3), gap_start + gap - 1
+    before_next -= among(before_next, "the")
+    links = {
+        Link.COMMA: ((gap == 0) & (gap_start == after)) | ((gap == 1) & among(gap_start, ", (")),
+        Link.LIST: is_short & among(before_next, "and or & und oder e ou"),
+        Link.WITHIN: is_short & among(before_next, "in near bei im em"),
+    }
+    opener = first - 1 - among(first - 1, "of de do da")
+    kinds = [among(after, words) | among(opener, words) for words in KIND_WORDS.values()]
+    # "Ohio city" is a city in Ohio; only "the city of" says that the name is a town's.
+    kinds[0] &= among(opener, KIND_WORDS["town"]) & (opener < first - 1)
+    return {
+        "link": np.select(list(links.values()), list(links)).astype(np.int8),
+        "kind": np.select(kinds, range(1, len(KINDS))).astype(np.int8),
+        # "The Hudson" is a river, but "the Hudson office" is in a town.
+        "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
+        "after_at": among(first - 1, "at"),
+        "listed": in_listing(tokens, doc, first),
+    }
+
+
+@cache
+def _hashes(words: str) -> Array:
+    return word_hashes(words.split())

@@ -5,9 +5,9 @@ import pyarrow as pa
 from scipy import sparse
 
 from toposcope.model.candidates import Candidates
-from toposcope.model.chains import Chain, Problem, Report
+from toposcope.model.chains import Chain, Problem, Report, reweigh
 from toposcope.model.locations import document_locations, passage_locations
-from toposcope.model.resolution import mention_table, resolve_by_cell, resolve_by_weight
+from toposcope.model.resolution import mention_table, resolve_by_cell, resolve_by_weight, runner_up_table
 from toposcope.ragged import Array, owners_of
 from toposcope.store.tables.geography import (
     DOCUMENT_LOCATIONS,
@@ -15,20 +15,22 @@ from toposcope.store.tables.geography import (
     MENTIONS,
     PASSAGE_REGIONS,
     PASSAGES,
+    RUNNERS_UP,
 )
 
-DECODED = (MENTIONS, PASSAGES, PASSAGE_REGIONS, DOCUMENT_REGIONS, DOCUMENT_LOCATIONS)
+DECODED = (MENTIONS, RUNNERS_UP, PASSAGES, PASSAGE_REGIONS, DOCUMENT_REGIONS, DOCUMENT_LOCATIONS)
 
 _SMALLEST_SHARE = 0.01
 
 
 def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table]:
     """One shard's rows of each table in `DECODED`."""
-    shard, candidates = chain.shard, problem.candidates
+    shard, candidates, beliefs = chain.shard, problem.candidates, chain.beliefs
     if problem.settings.kind == "paper":
         answers = resolve_by_cell(chain.beliefs, chain.anchors.options, chain.tally, candidates)
     else:
-        answers = resolve_by_weight(chain.beliefs)
+        beliefs = reweigh(chain, problem, corpus)
+        answers = resolve_by_weight(beliefs, candidates)
     by_passage = chain.mixtures[:, : len(candidates.cells)]
     doc = shard.passages["doc"].to_numpy()
     documents = {"doc_id": shard.doc_ids}
@@ -40,6 +42,7 @@ def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table
     centre = document_locations(shard, answers, candidates)
     rows = {
         MENTIONS: mention_table(shard, answers, candidates),
+        RUNNERS_UP: runner_up_table(shard, beliefs, answers, candidates),
         PASSAGES: passages | {"end_char": shard.passages["end_char"]} | _at(setting, candidates),
         PASSAGE_REGIONS: _regions(passages, by_passage, candidates),
         DOCUMENT_REGIONS: _regions(documents, membership @ by_passage, candidates),

@@ -2,16 +2,43 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from toposcope.gazetteer.entries import OWN_FEATURE_CODE, Match
+from toposcope.gazetteer.variants import Variant
+from toposcope.model.factors import Features
 from toposcope.ragged import Array
 
+_SETTLED = ("town", "district", "county", "state", "country")
 
-def prominence(candidates: pa.Table) -> Array:
-    """A log weight for each `MATCHED` row."""
-    kind, match = np.asarray(candidates["kind"]), candidates["match"].to_numpy()
-    size = np.maximum(candidates["population"].to_numpy(), 200 * candidates["radius_km"].to_numpy())
-    score = 0.45 * np.log(size + 300) + 0.9 * np.log1p(candidates["fame"].to_numpy())
-    score += 2.0 * np.isin(kind, ["country", "continent"]) - 1.5 * (kind == "county")
-    score += 8.0 * (np.asarray(candidates["feature_code"]) == OWN_FEATURE_CODE)
-    return np.asarray(score - 3.0 * (match == Match.ALIAS) - 1.0 * (match == Match.SHORT))
+
+def prominence_features(candidates: pa.Table) -> Features:
+    """The features of `MATCHED` rows. Those of a village with one name are all about 0."""
+
+    def among(column: str, *values: str) -> Array:
+        return np.asarray(pc.is_in(candidates[column], pa.array(values)))
+
+    match, variant = candidates["match"].to_numpy(), candidates["variant"].to_numpy()
+    fame = np.log(np.maximum(candidates["fame"].to_numpy(), 1))
+    radius, is_settled = candidates["radius_km"].to_numpy(), among("kind", *_SETTLED)
+    is_division = among("kind", "state", "county", "district")
+    return {
+        "population": np.log1p(candidates["population"].to_numpy() / 1000) * is_settled,
+        "extent": np.log1p(radius / 10) * ~is_settled,
+        "fame": fame,
+        "renown": np.maximum(fame - 3.5, 0),
+        "capital": among("feature_code", "PPLC"),
+        "seat": among("feature_code", "PPLA", "PPLA2"),
+        "country": among("kind", "country", "continent"),
+        "division": is_division,
+        "wide_division": is_division * np.log1p(radius / 100),
+        "feature": ~is_settled,
+        "own_entry": among("feature_code", OWN_FEATURE_CODE),
+        "usual_name": match == Match.USUAL,
+        "short_name": match == Match.SHORT,
+        "alias": match == Match.ALIAS,
+        "abbreviation": (match == Match.ABBREVIATION) | (match == Match.DEMONYM),
+        "reworded": variant == Variant.REWORDED,
+        "respelt": variant == Variant.RESPELT,
+        "namesake": variant == Variant.NAMESAKE,
+    }

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from toposcope.model import kernel
 from toposcope.model.chains import (
     Chain,
     Problem,
@@ -19,6 +18,7 @@ from toposcope.model.chains import (
     opening_report,
     run_round,
 )
+from toposcope.model.counts import log_likelihood
 from toposcope.model.settings import ModelSettings
 
 
@@ -90,7 +90,5 @@ def fit(chains: Chains, problem: Problem, tell: Callable[[str], None] = lambda _
 
 def _log_likelihood(report: Report, beta: float) -> float:
     """log p(words, topics), with the Dirichlet distributions integrated out."""
-    by_topic = report.counts.tocsc()
-    bounds, counts = by_topic.indptr.astype(np.int64), by_topic.data.astype(np.float32)
-    words = kernel.log_beta(bounds, counts, beta, max(by_topic.shape[0], 1))
+    words = log_likelihood(report.counts.T.tocsr(), beta)
     return math.fsum([words, *report.log_likelihoods.values()])

@@ -43,5 +43,5 @@ _RANGES = {
     "alpha": (1e-9, 1000),
     "beta": (1e-9, 1000),
     "background_topics": (0, 100),
-    "passage_words": (10, 1_000_000),
+    "passage_words": (10, 5000),
 }

@@ -9,9 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.compilation import compiled
 from toposcope.gazetteer.keys import name_of
 from toposcope.model.cues import read_cues
-from toposcope.model.kernel import TokenIndex, stable_order
+from toposcope.model.kernel import TokenIndex
 from toposcope.ragged import Array, bounds_by_owner, bounds_of, ranges
 from toposcope.tagging.languages import stop_hashes
 from toposcope.tagging.passages import cut_passages
@@ -33,10 +34,18 @@ class Shard:
 
     number: int
     doc_ids: pa.Array
+    languages: pa.Array
     passages: pa.Table
     mentions: pa.Table
     words: pa.Array
     tokens: TokenIndex
+
+    def column(self, name: str) -> Array:
+        """A copy of a column of `mentions`."""
+        return np.array(self.mentions[name])
+
+    def mention_doc_ids(self) -> pa.Array:
+        return self.doc_ids.take(self.column("doc"))
 
 
 class _Part(NamedTuple):
@@ -56,7 +65,7 @@ def build_shard(number: int, documents: pa.Table, passage_words: int) -> Shard:
         batch = documents.take(order[first : first + rows]).combine_chunks()
         parts.append(_part(batch, first, passages, passage_words))
         passages += len(parts[-1].passages)
-    return _join(number, documents["doc_id"].take(order).combine_chunks(), parts)
+    return _join(number, documents.select(["doc_id", "language"]).take(order), parts)
 
 
 def _batches(sizes: Array) -> Iterator[tuple[int, int]]:
@@ -142,7 +151,7 @@ def _pages(pages: pa.ChunkedArray, text_bounds: Array, doc: Array, starts: Array
     return marks["label"].take(pa.array(mark, mask=unpaged))
 
 
-def _join(number: int, doc_ids: pa.Array, parts: list[_Part]) -> Shard:
+def _join(number: int, documents: pa.Table, parts: list[_Part]) -> Shard:
     encoded = pa.concat_arrays([part.words for part in parts]).dictionary_encode()
     renumbering = np.split(encoded.indices.to_numpy(), bounds_of([len(p.words) for p in parts])[1:])
     plain_words, plain_passages, mention_words = [], [], []
@@ -160,7 +169,8 @@ def _join(number: int, doc_ids: pa.Array, parts: list[_Part]) -> Shard:
         len(mentions),
         (len(passages), len(encoded.dictionary)),
     )
-    return Shard(number, doc_ids, passages, mentions, encoded.dictionary, tokens)
+    doc_ids, languages = (column.combine_chunks() for column in documents.columns)
+    return Shard(number, doc_ids, languages, passages, mentions, encoded.dictionary, tokens)
 
 
 def index_tokens(word: Array, passage: Array, toponyms: int, shape: tuple[int, int]) -> TokenIndex:
@@ -174,3 +184,13 @@ def index_tokens(word: Array, passage: Array, toponyms: int, shape: tuple[int, i
         passage[plain:].astype(np.int32),
         bounds_by_owner(passage, shape[0]),
     )
+
+
+@compiled
+def stable_order(owners: Array, bounds: Array) -> Array:
+    """The positions of `owners` in sorted order, given the bounds that they have once sorted."""
+    order, filled = np.empty(len(owners), np.int32), bounds[:-1].copy()
+    for at, owner in enumerate(owners):
+        order[filled[owner]] = at
+        filled[owner] += 1
+    return order

@@ -2,14 +2,28 @@
 
 from pyspark.sql import DataFrame
 
+from toposcope.gazetteer.amending import amend_batch
 from toposcope.gazetteer.join import join_gazetteers
 from toposcope.gazetteer.sources import Gazetteers
 from toposcope.model.candidates import Candidates, gather_candidates
 from toposcope.model.settings import ModelSettings
+from toposcope.spark.arrow import map_batches
+from toposcope.tagging.settings import TaggingSettings
+from toposcope.tagging.toponyms import TAGGED
+
+
+def amend_toponyms(tagged: DataFrame, gazetteers: Gazetteers, tagging: TaggingSettings) -> DataFrame:
+    """Apply the scholar's corrections and own names. With neither, `tagged` itself comes back."""
+    names, corrections = gazetteers.new_names, gazetteers.corrections
+    if not names and not corrections:
+        return tagged
+    add = tagging.tagger != "given" or tagging.tag_rest
+    documents = tagged.select(*TAGGED.names)
+    return map_batches(documents, lambda rows: [amend_batch(rows, names, corrections, add)], TAGGED)
 
 
 def find_candidates(
     tagged: DataFrame, gazetteers: Gazetteers, settings: ModelSettings
 ) -> Candidates:
     matched = join_gazetteers(tagged, gazetteers.files, gazetteers.replace).toArrow()
-    return gather_candidates(matched, gazetteers.grid, areas=settings.kind == "full")
+    return gather_candidates(matched, gazetteers, settings.kind)

@@ -1,43 +1,68 @@
-"""Each mention's weights over its candidates."""
+"""Each mention's weights over its candidates: a log-linear model, solved by mean field."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from toposcope.model.candidates import Candidates
+from toposcope.model.coherence import Coherence, cohere, tie_groups
+from toposcope.model.factors import Features, score
+from toposcope.model.groups import Groups, Wording
 from toposcope.model.shards import Shard
 from toposcope.ragged import Array, bounds_of, owners_of, ranges
+
+_PASSES = 3
+_OPENING_TEMPERATURE = 1.5  # Flatter first weights let two small neighbours find each other.
+
+
+class Surroundings(NamedTuple):
+    """For each group: the candidate at the centre of its context, or -1, and that centre's pull."""
+
+    anchor: Array
+    support: Array
+    share: Array
 
 
 @dataclass(frozen=True)
 class Beliefs:
-    """Mentions of one name that stand close together form a group, which means one place.
+    """The probability of each slot. What a group's slots leave over is that of an unknown place."""
 
-    Group g has the slots `bounds[g]` to `bounds[g + 1]`, one for each candidate. The probability
-    that they leave over is that of a place which the gazetteer lacks.
-    """
-
-    group: Array  # Of each mention.
-    bounds: Array
-    candidate: Array
+    groups: Groups
     probability: Array
+    surroundings: Surroundings
 
 
 def flat_beliefs(shard: Shard, candidates: Candidates) -> Beliefs:
-    """Each mention on its own, with equal weights."""
-    name = candidates.number(shard.mentions["name"])
+    """Each mention on its own, with equal weights and no unknown places."""
+    name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
     lengths = np.append(np.diff(candidates.bounds), 0)[name]
-    bounds = bounds_of(lengths)
-    slots = ranges(candidates.bounds[name], lengths)
-    return Beliefs(np.arange(len(name)), bounds, slots, 1 / lengths[owners_of(bounds)])
+    bounds, slots, own = bounds_of(lengths), ranges(candidates.bounds[name], lengths), np.arange(len(name))
+    groups = Groups(own, shard.column("doc"), own, shard.column("word"), bounds, slots)
+    nowhere = Surroundings(np.full(len(name), -1), np.zeros(len(name)), np.zeros(len(name)))
+    return Beliefs(groups, 1 / lengths[owners_of(bounds)], nowhere)
 
 
-def weigh(shard: Shard, candidates: Candidates) -> Beliefs:
-    flat = flat_beliefs(shard, candidates)
-    odds, owners = (
-        np.exp(candidates.table["prominence"].to_numpy()[flat.candidate]),
-        owners_of(flat.bounds),
-    )
-    return Beliefs(
-        flat.group, flat.bounds, flat.candidate, odds / np.bincount(owners, odds)[owners]
-    )
+def weigh(
+    shard: Shard, groups: Groups, wording: Wording, evidence: Features, candidates: Candidates
+) -> tuple[Beliefs, Coherence]:
+    """The beliefs, and the features of coherence that went into them."""
+    factors, ties = candidates.factors, tie_groups(shard, groups)
+    fixed = candidates.table["prominence"].to_numpy()[groups.candidate]
+    fixed = fixed + score(wording.slots | evidence, factors)
+    unknown = score(wording.unknown, factors)
+    probability = normalise(groups.bounds, fixed / _OPENING_TEMPERATURE, unknown / _OPENING_TEMPERATURE)
+    for done in range(_PASSES):
+        context = cohere(groups, ties, probability, candidates.geography, factors["continuity"])
+        scores = fixed + score(context.slots, factors), unknown + score(context.unknown, factors)
+        updated = normalise(groups.bounds, *scores)
+        # All groups move at once, so two of them could swap places for ever without damping.
+        probability = updated if done == _PASSES - 1 else 0.7 * updated + 0.3 * probability
+    surroundings = Surroundings(context.anchor, context.anchor_support, context.anchor_share)
+    return Beliefs(groups, probability, surroundings), context
+
+
+def normalise(bounds: Array, scores: Array, unknown: Array) -> Array:
+    """The softmax of each group's scores and its score for an unknown place."""
+    group, odds = owners_of(bounds), np.exp(scores)
+    return np.asarray(odds / (np.bincount(group, odds, len(unknown)) + np.exp(unknown))[group])

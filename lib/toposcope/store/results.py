@@ -1,14 +1,17 @@
 """The tables about documents, mentions and places, from the fitted model."""
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as f
 
 from toposcope.corpus.metadata import metadata_columns
 from toposcope.model.distributed import Model
 from toposcope.store.runs import Draft
 from toposcope.store.tables.corpus import DOCUMENTS
-from toposcope.store.tables.geography import DOCUMENT_LOCATIONS, MENTIONS, PLACES, TRACE
+from toposcope.store.tables.geography import DOCUMENT_LOCATIONS, DOUBTFUL_NAMES, MENTIONS, PLACES, TRACE
+
+_DOUBTFUL_BELOW = 0.6
+_MOST_DOUBTFUL = 100_000
 
 
 def write_geography(draft: Draft, tagged: DataFrame, model: Model) -> tuple[DataFrame, pa.Table]:
@@ -18,6 +21,7 @@ def write_geography(draft: Draft, tagged: DataFrame, model: Model) -> tuple[Data
     stored = {name: draft.write(name, rows) for name, rows in tables.items()}
     places = _places(stored[MENTIONS.name])
     draft.write_arrow(PLACES.name, places)
+    draft.write(DOUBTFUL_NAMES.name, _doubtful_names(stored[MENTIONS.name]))
     trace = zip(TRACE.schema.names, zip(*model.fit.trace, strict=True), strict=True)
     draft.write_arrow(TRACE.name, TRACE.of(dict(trace)))
     return stored[MENTIONS.name], places
@@ -35,3 +39,29 @@ def _places(mentions: DataFrame) -> pa.Table:
     places = mentions.where(f.col("resolved_to") == "place").groupBy("place_id")
     rows = places.agg(*described, *counted).toArrow().cast(PLACES.schema)
     return rows.sort_by([("mentions", "descending"), ("place_id", "ascending")])
+
+
+def _doubtful_names(mentions: DataFrame) -> DataFrame:
+    """Ranked by how many mentions a correction can be expected to give a place."""
+    is_place = f.col("resolved_to") == "place"
+    is_plain = ~f.col("demonym") & ~f.col("listed")
+    # A sea or a continent has little confidence only because it has no one point.
+    is_wide = f.col("kind").isin("sea", "continent", "region", "river")
+    doubtful = mentions.where(is_plain & (~is_place | (~is_wide & (f.col("confidence") < _DOUBTFUL_BELOW))))
+    written = f.trim(f.regexp_replace("text", r"[\s_]+", " "))
+    answer = f.struct("resolved_to", "place_id", f.col("name").alias("place"), "lat", "lon")
+    # Whole numbers add up the same in any order, so the ranks do not depend on the cores.
+    confidence = f.round(f.col("confidence") * 1e6).cast("long")
+    names = doubtful.groupBy(f.lower(written).alias("key")).agg(
+        f.mode(written, deterministic=True).alias("name"),
+        f.count("*").alias("mentions"),
+        f.count_distinct("doc_id").alias("documents"),
+        f.mode(answer, deterministic=True).alias("answer"),
+        (f.sum(confidence) / f.count("*") / 1e6).alias("confidence"),
+        f.mode("doc_id", deterministic=True).alias("doc_id"),
+        f.sum(f.when(is_place, 1_000_000 - confidence).otherwise(1_000_000)).alias("doubt"),
+    )
+    order = f.desc("doubt"), f.asc("key")
+    ranked = names.orderBy(*order).limit(_MOST_DOUBTFUL).select("*", "answer.*")
+    ranked = ranked.withColumn("rank", f.row_number().over(Window.orderBy(*order)))
+    return ranked.select(*DOUBTFUL_NAMES.schema.names)

@@ -3,11 +3,14 @@
 import numpy as np
 
 from toposcope.compilation import compiled
-from toposcope.ragged import Array
-from toposcope.tagging.tokens import Shape, Tokens
+from toposcope.ragged import Array, bounds_of
+from toposcope.tagging.tokens import Shape, Tokens, word_hashes
 
 _SENTENCE_ENDS = np.array([ord(sign) for sign in ".!?\u3002\u0964"], np.uint32)
 _PARAGRAPH, _SENTENCE, _WORD = 3, 2, 1
+_HEADINGS = "contents index illustrations inhalt inhaltsverzeichnis register índice indice".split()
+_DASHES = np.array([ord(sign) for sign in "-\u2013\u2014"], np.uint32)
+_WINDOW = 40  # In tokens.
 
 
 def cut_passages(tokens: Tokens, in_name: Array, words: int) -> Array:
@@ -24,6 +27,43 @@ def cut_passages(tokens: Tokens, in_name: Array, words: int) -> Array:
     joints[stops + 1] = _SENTENCE
     joints[in_name] = 0
     return _cut(tokens.bounds, is_word, joints, words)
+
+
+def in_listing(tokens: Tokens, doc: Array, positions: Array) -> Array:
+    """Whether each of these tokens is in an index, a table of contents or a table of figures."""
+    words, numbers = bounds_of(tokens.shape != Shape.SIGN), bounds_of(tokens.shape == Shape.NUMBER)
+    small = bounds_of(tokens.shape == Shape.LOWER)
+    low = np.maximum(positions - _WINDOW, tokens.bounds[doc])
+    high = np.minimum(positions + _WINDOW, tokens.bounds[doc + 1])
+    around = np.maximum(words[high] - words[low], _WINDOW // 2)
+    listed = (numbers[high] - numbers[low] > 0.3 * around) & (small[high] - small[low] < 0.4 * around)
+    for heading in _headings(tokens):
+        last = tokens.bounds[np.searchsorted(tokens.bounds, heading, "right")]
+        listed |= (positions > heading) & (positions < _prose_from(tokens, heading + 1, last))
+    return np.asarray(listed)
+
+
+def _headings(tokens: Tokens) -> Array:
+    """Words such as "Contents" that end a short line."""
+    found = np.flatnonzero(np.isin(tokens.hash, word_hashes(_HEADINGS)))
+    found = found[tokens.shape[found] != Shape.LOWER]
+    breaks, signs = np.append(tokens.breaks, [2, 2]), np.append(tokens.shape == Shape.SIGN, False)
+    ends_line = (breaks[found + 1] > 0) | (signs[found + 1] & (breaks[found + 2] > 0))
+    starts_line = breaks[np.maximum(found[:, None] - np.arange(3), 0)].any(axis=1)
+    return found[ends_line & starts_line]
+
+
+def _prose_from(tokens: Tokens, first: int, last: int) -> int:
+    """The first line from here on that reads like prose, or `last`."""
+    for line in (first + np.flatnonzero(tokens.breaks[first:last])).tolist():
+        window = slice(line, min(line + _WINDOW, last))
+        shapes = np.bincount(tokens.shape[window], minlength=len(Shape))
+        dashes = np.isin(tokens.codes[tokens.start[window]], _DASHES).sum()
+        is_long = not tokens.breaks[line + 1 : line + 7].any()
+        is_small = shapes[Shape.LOWER] > 0.65 * shapes[: Shape.SIGN].sum()
+        if is_long and is_small and dashes < 3 and shapes[Shape.NUMBER] < 3:
+            return int(line)
+    return last
 
 
 @compiled

@@ -42,7 +42,37 @@ MENTIONS = Table(
         *_POINT,
         ("confidence", REAL, "The probability that the point is within 161 km of the true one."),
         ("demonym", FLAG, "Whether it is a word such as Kenyan and not a name such as Kenya."),
+        ("listed", FLAG, "Whether it stands in an index or table of contents, and is no visit."),
         ("page", TEXT, "The printed page, where the source marks pages."),
+    ),
+)
+RUNNERS_UP = Table(
+    "runners_up",
+    "Up to three other candidates for each mention, where they have a chance of 1% or more.",
+    (
+        _DOC_ID,
+        *_SPAN,
+        ("rank", INT, "1 for the likeliest."),
+        *_PLACE,
+        *_POINT,
+        ("probability", REAL, "The model's probability that this is the place."),
+    ),
+)
+DOUBTFUL_NAMES = Table(
+    "doubtful_names",
+    "The names that the gazetteer lacks or the model is unsure of, the most worth correcting first.",
+    (
+        ("rank", INT, "From 1."),
+        ("name", TEXT, "The name as it is most often written."),
+        ("mentions", LONG, "How many of its mentions are in doubt."),
+        ("documents", LONG, "In how many documents."),
+        ("resolved_to", TEXT, "Its commonest kind of answer."),
+        ("place_id", LONG, "The commonest answer's place, if it is one."),
+        ("place", TEXT, "That place's name."),
+        ("lat", REAL, "The commonest answer's latitude."),
+        ("lon", REAL, "Its longitude."),
+        ("confidence", REAL, "The mean confidence of these mentions."),
+        ("doc_id", TEXT, "A document to look it up in."),
     ),
 )
 PASSAGES = Table(
@@ -77,4 +107,4 @@ TRACE = Table(
 )
 DOCUMENT_LOCATIONS = Table("document_locations", "A part of `documents`.", (_DOC_ID, *_SETTING))
 
-TABLES = (MENTIONS, PLACES, PASSAGES, PASSAGE_REGIONS, DOCUMENT_REGIONS, TRACE)
+TABLES = (MENTIONS, RUNNERS_UP, DOUBTFUL_NAMES, PLACES, PASSAGES, PASSAGE_REGIONS, DOCUMENT_REGIONS, TRACE)

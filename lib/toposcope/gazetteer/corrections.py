@@ -1,0 +1,98 @@
+"""A scholar's corrections: this name, everywhere or in one document, is that place or no place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.errors import InputError
+from toposcope.gazetteer import embedded
+from toposcope.gazetteer.entries import ENTRY, OWN_FEATURE_CODE, own_id
+from toposcope.gazetteer.files import GazetteerFile
+from toposcope.gazetteer.keys import name_keys
+from toposcope.spreadsheets import POINT_COLUMNS, Row, read_rows
+
+_COLUMNS = POINT_COLUMNS | {
+    "name": ("toponym", "text", "place name"),
+    "doc_id": ("document", "doc", "doc id"),
+    "place_id": ("geonames_id", "geonameid", "geonames id", "place id"),
+}
+_NO_PLACE = ("none", "no place", "not a place", "no")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """`doc_id` is empty for every document. `entry` has the fields of `ENTRY`; None is no place."""
+
+    name: str
+    key: str
+    doc_id: str
+    entry: dict[str, Any] | None
+
+
+def read_corrections(path: str, gazetteers: Sequence[GazetteerFile]) -> tuple[Correction, ...]:
+    """A row with neither a place nor a point, as in an unfinished draft, corrects nothing."""
+    try:
+        rows = read_rows(Path(path).expanduser().read_bytes(), path, _COLUMNS, ("name",))
+    except OSError as error:
+        raise InputError(f"cannot read the corrections {path}: {error.strerror}") from error
+    if rows and not any({"place_id", "lat", "lon"} & row.cells.keys() for row in rows):
+        raise InputError(f"{path} needs a place_id column, or lat and lon columns")
+    rows = [row for row in rows if row.text("place_id") or row.point()]
+    entries = _entries({place for row in rows if (place := _place_id(row))}, gazetteers)
+    corrections: dict[tuple[str, str], Correction] = {}
+    keys = name_keys([row.text("name") for row in rows]).to_pylist()
+    for row, key in zip(rows, keys, strict=True):
+        if not key:
+            raise InputError(f"{row.where}: the name is missing")
+        new = Correction(row.text("name"), key, row.text("doc_id"), _entry(row, entries))
+        if corrections.setdefault((key, new.doc_id), new).entry != new.entry:
+            raise InputError(f"{row.where}: an earlier line says otherwise about {new.name}")
+    return tuple(corrections.values())
+
+
+def applying(
+    corrections: Sequence[Correction], doc_ids: Sequence[str], names: Sequence[str]
+) -> list[int]:
+    """For each name in its document, the position of its correction, or -1."""
+    known = {(rule.key, rule.doc_id): at for at, rule in enumerate(corrections)}
+    keys = name_keys([name.removesuffix("'s").removesuffix("’s") for name in names]).to_pylist()
+    found = zip(name_keys(names).to_pylist(), keys, doc_ids, strict=True)
+    scopes = (((key, doc), (bare, doc), (key, ""), (bare, "")) for key, bare, doc in found)
+    return [next((known[scope] for scope in tried if scope in known), -1) for tried in scopes]
+
+
+def _place_id(row: Row) -> int | None:
+    return None if row.text("place_id").lower() in _NO_PLACE else row.count("place_id")
+
+
+def _entry(row: Row, entries: dict[int, dict[str, Any]]) -> dict[str, Any] | None:
+    if row.text("place_id").lower() in _NO_PLACE:
+        return None
+    place, point = _place_id(row), row.point()
+    if point is None:
+        if place not in entries:
+            raise InputError(
+                f"{row.where}: no gazetteer of this run has the place {place}; add its lat and lon"
+            )
+        return entries[place]
+    own = dict.fromkeys(ENTRY.names, "") | {"population": 0, "fame": 0, "radius_km": 0.0}
+    own |= {"name": row.text("name"), "kind": "other", "feature_code": OWN_FEATURE_CODE}
+    own |= {"place_id": place or own_id(row.text("name"), *point)}
+    return entries.get(place or 0, own) | {"lat": point[0], "lon": point[1]}
+
+
+def _entries(wanted: set[int], files: Sequence[GazetteerFile]) -> dict[int, dict[str, Any]]:
+    """The user's small tables come first. A dump is read only for what nothing else has."""
+    own = (table for file in files if file.content == "own places" for table in file.tables())
+    dumps = (table for file in files if file.content == "places" for table in file.tables())
+    found: dict[int, dict[str, Any]] = {}
+    for tables in (own, [embedded.entries()], dumps):
+        for table in tables if wanted - found.keys() else ():
+            rows = table.filter(pc.is_in(table["place_id"], pa.array(wanted, pa.int64())))
+            for entry in rows.select(ENTRY.names).to_pylist():
+                found.setdefault(entry["place_id"], entry)
+    return found

@@ -1,0 +1,158 @@
+"""Groups of mentions that mean one place, and what their own wording says about which.
+
+A name keeps its meaning through a section of a few pages, unless the text qualifies it in two ways,
+as in "Portland, Maine" and "Portland, Oregon".
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.compilation import compiled
+from toposcope.gazetteer.entries import Match
+from toposcope.model.candidates import COUNTY, STATE, Candidates, Geography
+from toposcope.model.cues import KINDS, Link
+from toposcope.model.factors import Features
+from toposcope.model.relations import holds
+from toposcope.model.shards import Shard
+from toposcope.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
+
+_SECTION_PASSAGES = 8
+_PLAIN, _QUALIFIER = -1, -2
+_SPOKEN_IN = {
+    "en": "US GB IE CA AU NZ",
+    "de": "DE AT CH LI",
+    "pt": "PT BR AO MZ CV",
+}
+
+
+class Groups(NamedTuple):
+    """Groups in order of section. Group g has a slot, `bounds[g]` on, for each of its candidates."""
+
+    of_mention: Array
+    doc: Array
+    section: Array
+    word: Array
+    bounds: Array
+    candidate: Array
+
+
+class Wording(NamedTuple):
+    slots: Features
+    unknown: Features  # Of each group's being a place that the gazetteer lacks.
+
+
+def sections_of(shard: Shard) -> Array:
+    """Each passage's section. A document's sections are of about equal length."""
+    doc = shard.passages["doc"].to_numpy()
+    bounds = bounds_by_owner(doc, len(shard.doc_ids))
+    lengths = np.diff(bounds)
+    sections = np.maximum(np.rint(lengths / _SECTION_PASSAGES), 1).astype(np.int64)
+    within = (np.arange(len(doc)) - bounds[doc]) * sections[doc] // lengths[doc]
+    return np.asarray(bounds_of(sections)[doc] + within)
+
+
+def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wording]:
+    name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
+    word, section = shard.column("word"), sections_of(shard)[shard.column("passage")]
+    qualified, orphan, loose = _qualifications(shard.column("link"), name, candidates)
+    firm = (qualified | orphan) & ~loose
+    role = np.select([firm, np.roll(firm, 1)], [np.roll(word, -1), _QUALIFIER], _PLAIN)
+    role = _adopt_roles(section * np.int64(len(shard.words)) + word, role)
+    order = np.lexsort((role, word, section))
+    is_new = np.diff([section[order], word[order], role[order]], prepend=-3).any(axis=0)
+    of_mention, first = np.empty(len(order), np.int64), order[is_new]
+    of_mention[order] = np.cumsum(is_new) - 1
+    lengths = np.append(np.diff(candidates.bounds), 0)[name[first]]
+    slots = ranges(candidates.bounds[name[first]], lengths)
+    doc = shard.column("doc")[first]
+    groups = Groups(of_mention, doc, section[first], word[first], bounds_of(lengths), slots)
+    features = _cue_features(shard, groups, candidates)
+    for label, chosen in (("qualified", qualified & ~loose), ("loosely_qualified", qualified & loose)):
+        pairs = np.flatnonzero(chosen)
+        features[label] = _contained(groups, of_mention[pairs], of_mention[pairs + 1], candidates.geography)
+    unknown = {
+        "unknown": np.ones(len(first)),
+        "unknown_orphan": np.bincount(of_mention, orphan & ~loose, len(first)) > 0,
+    }
+    return groups, Wording(features, unknown)
+
+
+def _qualifications(link: Array, name: Array, candidates: Candidates) -> tuple[Array, Array, Array]:
+    """Which mentions the next one qualifies, which it would if the gazetteer had them, and which
+    may instead be items of a list."""
+    where, top = candidates.geography, np.append(candidates.bounds[:-1], -1)[name]
+    level = np.append(where.level, -1)[top]
+    is_short = np.append(candidates.table["match"].to_numpy() == Match.ABBREVIATION, False)[top]
+    joined = (link == Link.COMMA) | (link == Link.WITHIN)
+    qualified = _any_contained(joined, name, candidates.bounds, where)
+    orphan = (link == Link.COMMA) & ~qualified & (np.roll(level, -1) >= COUNTY) & (level < STATE)
+    placed = np.pad(qualified | orphan, 2)
+    links = np.pad(link, 2)
+    goes_on = np.isin(links[3:-1], [Link.COMMA, Link.LIST]) & ~placed[3:-1] & ~placed[4:]
+    follows = (links[1:-3] == Link.COMMA) & ~placed[1:-3] & ~placed[:-4]
+    return qualified, orphan, (link == Link.COMMA) & (goes_on | follows) & ~np.roll(is_short, -1)
+
+
+def _adopt_roles(scope: Array, role: Array) -> Array:
+    """A bare name takes the role of the last qualified one in its scope, or else of the next."""
+    order = np.argsort(scope, kind="stable")
+    scope, roles, at = scope[order], role[order], np.arange(len(order))
+    before = np.maximum.accumulate(np.where(roles >= 0, at, 0))
+    after = np.minimum.accumulate(np.where(roles >= 0, at, len(at) - 1)[::-1])[::-1]
+    for source in (before, after):
+        adopts = (roles == _PLAIN) & (scope[source] == scope) & (role[order][source] >= 0)
+        roles = np.where(adopts, role[order][source], roles)
+    adopted = np.empty_like(role)
+    adopted[order] = roles
+    return adopted
+
+
+def _cue_features(shard: Shard, groups: Groups, candidates: Candidates) -> Features:
+    group, size = owners_of(groups.bounds), len(groups.doc)
+    uses = np.bincount(groups.of_mention, minlength=size)
+
+    def share(cue: Array) -> Array:
+        return np.sqrt(np.bincount(groups.of_mention, cue, size) / np.maximum(uses, 1))[group]
+
+    table = candidates.table.select(["kind", "country"]).take(groups.candidate)
+    kind = pc.index_in(table["kind"], pa.array(KINDS)).fill_null(0).to_numpy()
+    said = shard.column("kind")
+    is_town, is_wild = kind == KINDS.index("town"), kind >= KINDS.index("river")
+    is_wild |= np.asarray(pc.is_in(table["kind"], pa.array(["sea", "region"])))
+    spoken = np.zeros(len(group), bool)
+    for language, countries in _SPOKEN_IN.items():
+        in_language = np.asarray(pc.equal(shard.languages, language))[groups.doc[group]]
+        spoken |= in_language & np.asarray(pc.is_in(table["country"], pa.array(countries.split())))
+    return {
+        "kind_said": sum(share(said == code) * (kind == code) for code in range(1, len(KINDS))),
+        "the_feature": share(shard.column("after_the")) * is_wild,
+        "at_town": share(shard.column("after_at")) * is_town,
+        "language": spoken,
+    }
+
+
+@compiled
+def _any_contained(joined: Array, name: Array, bounds: Array, where: Geography) -> Array:
+    found = np.zeros(len(name), np.bool_)
+    for mention in np.flatnonzero(joined):
+        if name[mention] >= 0 and name[mention + 1] >= 0:
+            for area in range(bounds[name[mention + 1]], bounds[name[mention + 1] + 1]):
+                if where.radius_km[area] > 0:
+                    for part in range(bounds[name[mention]], bounds[name[mention] + 1]):
+                        found[mention] |= holds(where, area, part)
+    return found
+
+
+@compiled
+def _contained(groups: Groups, inner: Array, outer: Array, where: Geography) -> Array:
+    """Mark the slots of each pair of groups of which the inner lies in the outer."""
+    marked = np.zeros(len(groups.candidate), np.bool_)
+    for pair in range(len(inner)):
+        for area in range(groups.bounds[outer[pair]], groups.bounds[outer[pair] + 1]):
+            for part in range(groups.bounds[inner[pair]], groups.bounds[inner[pair] + 1]):
+                if holds(where, groups.candidate[area], groups.candidate[part]):
+                    marked[area] = marked[part] = True
+    return marked
