@@ -1,4 +1,4 @@
-"""The full model on a gold set, in process, with any factors. Shared by the fit and the benchmark."""
+"""The full model on a gold set, in process, with any factors."""
 
 import os
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Trial:
         return pa.concat_tables(tables).to_pandas()
 
     def answers(self) -> pd.DataFrame:
-        """The answers for the mentions that the peers were scored on, or else for all located ones."""
+        """The answers for the mentions that the peers were scored on, or for all located ones."""
         located = self.gold.mentions.dropna(subset=["lat"])
         scored = located.dropna(subset=self.gold.peers, how="all") if self.gold.peers else located
         rows = align(scored, self.table("mentions"))
@@ -45,7 +45,7 @@ class Trial:
 
 @cache
 def tagged_gold(name: str) -> tuple[Gold, pa.Table]:
-    """A gold set with its given spans. WikToR marks one name per article, so the rest are tagged."""
+    """A gold set with its given spans. WikToR marks one name per article; the rest are tagged."""
     gold = read_gold([str(DATA / "gold" / f"{name}.jsonl.gz")], CorpusSettings())
     settings = TaggingSettings("given", tag_rest=name == "wiktor")
     batches = [tag_batch(batch, settings) for batch in gold.documents.to_batches(500)]

@@ -44,7 +44,9 @@ class Gold:
 
 
 def read_gold(arguments: Sequence[str], settings: CorpusSettings) -> Gold:
-    items = [i for file in list_files(arguments) for i in read_stream(file.open, file.name, settings)]
+    items = [
+        i for file in list_files(arguments) for i in read_stream(file.open, file.name, settings)
+    ]
     documents = [item for item in items if isinstance(item, Document)]
     rejects = [item for item in items if isinstance(item, Reject) and not item.skipped]
     ids = pd.Series([document.doc_id for document in documents], dtype=object)
@@ -79,7 +81,9 @@ def _mentions(documents: list[Document]) -> pd.DataFrame:
     frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=[*SPAN, "lat", "lon", "place_id"])
     for column in frame.columns[1:]:
         frame[column] = pd.to_numeric(frame[column], errors="coerce")
-    if frame["lat"].isna().all() and frame["place_id"].notna().any():  # References alone, as in TEI.
+    if (
+        frame["lat"].isna().all() and frame["place_id"].notna().any()
+    ):  # References alone, as in TEI.
         known = embedded.entries().select(["place_id", "lat", "lon"]).to_pandas()
         frame = frame.drop(columns=["lat", "lon"]).merge(known, how="left", on="place_id")
     return frame.drop_duplicates(SPAN, ignore_index=True)

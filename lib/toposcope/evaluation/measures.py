@@ -33,7 +33,10 @@ class Bootstrap:
     def estimate(self, statistic: Statistic) -> Estimate | None:
         """None where the statistic is undefined."""
         generator, size = np.random.default_rng(self._seed), self._documents
-        draws = (np.bincount(generator.integers(size, size=size), minlength=size) for _ in range(_REPLICATES))
+        draws = (
+            np.bincount(generator.integers(size, size=size), minlength=size)
+            for _ in range(_REPLICATES)
+        )
         with np.errstate(invalid="ignore", divide="ignore"):
             value = statistic(np.ones(len(self._document))) if size else np.nan
             if np.isnan(value):
@@ -72,7 +75,10 @@ def auroc(confidence: Array, is_right: Array) -> Statistic:
     _, level = np.unique(confidence, return_inverse=True)
 
     def statistic(weights: Array) -> float:
-        right, wrong = np.bincount(level, weights * is_right), np.bincount(level, weights * ~is_right)
+        right, wrong = (
+            np.bincount(level, weights * is_right),
+            np.bincount(level, weights * ~is_right),
+        )
         return float(right @ (np.cumsum(wrong) - wrong / 2) / (right.sum() * wrong.sum()))
 
     return statistic

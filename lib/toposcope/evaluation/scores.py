@@ -43,7 +43,10 @@ def align(gold: pd.DataFrame, answers: pd.DataFrame, on: list[str] = SPAN) -> pd
 
 def _spans(gold: pd.DataFrame, answers: pd.DataFrame, seed: int) -> dict[str, Any]:
     both = gold[SPAN].merge(answers[SPAN], how="outer", indicator="side")
-    marked, found = (both["side"] != "right_only").to_numpy(), (both["side"] != "left_only").to_numpy()
+    marked, found = (
+        (both["side"] != "right_only").to_numpy(),
+        (both["side"] != "left_only").to_numpy(),
+    )
     statistics = {
         "precision": measures.ratio(marked & found, found),
         "recall": measures.ratio(marked & found, marked),
@@ -89,7 +92,10 @@ def _by_answer(gold: pd.DataFrame, rows: pd.DataFrame) -> dict[str, Statistic]:
     }
     if "confidence" in rows:
         # Only answers are judged: a name with no answer is known to be wrong, which flatters both.
-        answered, confidence = rows["lat"].notna().to_numpy(), rows["confidence"].fillna(0).to_numpy()
+        answered, confidence = (
+            rows["lat"].notna().to_numpy(),
+            rows["confidence"].fillna(0).to_numpy(),
+        )
         for name, measure in (
             ("confidence_auroc", measures.auroc),
             ("calibration_error", measures.calibration_error),
@@ -106,7 +112,9 @@ def _documents(gold: pd.DataFrame, locations: pd.DataFrame, seed: int) -> dict[s
     if gold.empty:
         return {"documents": 0}
     errors = align(gold, locations, ["doc_id"])["error_km"].to_numpy()
-    return {"documents": len(gold)} | _estimates(Bootstrap(gold["doc_id"], seed), _by_distance(errors))
+    return {"documents": len(gold)} | _estimates(
+        Bootstrap(gold["doc_id"], seed), _by_distance(errors)
+    )
 
 
 def _estimates(bootstrap: Bootstrap, statistics: Mapping[str, Statistic]) -> dict[str, Any]:

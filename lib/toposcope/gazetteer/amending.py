@@ -26,7 +26,9 @@ def amend_batch(
         for spans in toponyms
     ]
     field = tagged.schema.field("toponyms")
-    return tagged.set_column(tagged.schema.names.index(field.name), field, pa.array(kept, field.type))
+    return tagged.set_column(
+        tagged.schema.names.index(field.name), field, pa.array(kept, field.type)
+    )
 
 
 def _add_missed(

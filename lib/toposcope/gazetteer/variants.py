@@ -76,7 +76,9 @@ _EXCHANGES = (
     "dj:j ao:au au:a a:u a:e o:u e:i a:o borough:boro burgh:burg burg:berg ton:town "
     "rn:m c:e l:i 1:l 1:i 0:o f:s u:n h:b li:h cl:d ii:u r:t"
 )
-_SWAPS = [(a, b) for pair in _EXCHANGES.split() for a, b in (pair.split(":"), pair.split(":")[::-1])]
+_SWAPS = [
+    (a, b) for pair in _EXCHANGES.split() for a, b in (pair.split(":"), pair.split(":")[::-1])
+]
 _SHORTEST_RESPELT, _LONGEST_RESPELT = 5, 24
 _LONGEST_NAME = 200
 
@@ -97,7 +99,9 @@ def queries_of(names: Sequence[str]) -> pa.Table:
         if (is_unknown or variant == Variant.REWORDED) and (found := pattern.match(name))
     ]
     other_keys = name_keys([text for _, text, _ in reworded]).to_pylist()
-    rows = [(name, key, variant) for (name, _, variant), key in zip(reworded, other_keys, strict=True)]
+    rows = [
+        (name, key, variant) for (name, _, variant), key in zip(reworded, other_keys, strict=True)
+    ]
     for name, key, is_unknown in zip(names, keys.to_pylist(), unknown, strict=True):
         rows.append((name, key, Variant.WRITTEN))
         if is_unknown and key.isascii() and _SHORTEST_RESPELT <= len(key) <= _LONGEST_RESPELT:

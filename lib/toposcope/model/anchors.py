@@ -50,7 +50,9 @@ def paper_anchors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> Anc
     """The published model: a toponym takes any cell that holds an entry, and there is no prior."""
     size = max(len(candidates.cells), 1)
     topics = candidates.geography.topic[beliefs.groups.candidate]
-    mention, topic = np.divmod(np.unique(owners_of(beliefs.groups.bounds) * np.int64(size) + topics), size)
+    mention, topic = np.divmod(
+        np.unique(owners_of(beliefs.groups.bounds) * np.int64(size) + topics), size
+    )
     bounds = bounds_by_owner(mention, len(shard.mentions))
     options = Lists(bounds, topic.astype(np.int32), np.ones(len(topic), np.float32))
     nothing = np.zeros(len(shard.passages) + 1, np.int64)
@@ -85,7 +87,7 @@ def likely_candidates(beliefs: Beliefs) -> tuple[Array, Array, Array]:
 
 
 def presence(shard: Shard, candidates: Candidates, mention: Array, candidate: Array) -> Array:
-    """How much naming a place suggests being there: little for a demonym, a continent or an index."""
+    """How much a mention suggests being there: little for a demonym, a continent or an index."""
     weight = np.where(shard.column("demonym"), _DEMONYM_WEIGHT, 1)
     weight *= np.where(shard.column("listed"), _LISTED_WEIGHT, 1)
     radius = candidates.geography.radius_km[candidate]

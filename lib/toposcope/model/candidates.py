@@ -60,8 +60,12 @@ class Candidates:
         """The position in `names` of each name in its document, or -1 if it has no candidates."""
         if self.corrections:
             written = names.to_pylist()
-            rules = zip(applying(self.corrections, doc_ids.to_pylist(), written), written, strict=True)
-            names = pa.array([name if at < 0 else _corrected(at) for at, name in rules], pa.string())
+            rules = zip(
+                applying(self.corrections, doc_ids.to_pylist(), written), written, strict=True
+            )
+            names = pa.array(
+                [name if at < 0 else _corrected(at) for at, name in rules], pa.string()
+            )
         return np.array(pc.index_in(names, self.names).fill_null(-1), np.int64)
 
     @property

@@ -103,14 +103,20 @@ def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tu
     if step.reweigh and settings.kind == "full":
         beliefs = reweigh(chain, problem, corpus)
         anchors = full_anchors(chain.shard, beliefs, problem.candidates, settings.backgrounds)
-        chain = replace(chain, beliefs=beliefs, anchors=anchors, tally=np.zeros(len(anchors.options.topic)))
+        chain = replace(
+            chain, beliefs=beliefs, anchors=anchors, tally=np.zeros(len(anchors.options.topic))
+        )
     topics, tally, (options, priors) = chain.topics.copy(), chain.tally.copy(), chain.anchors
-    others = lists_of(corpus.counts[chain.word_ids] - count_topics(tokens.word_bounds, topics, size))
+    others = lists_of(
+        corpus.counts[chain.word_ids] - count_topics(tokens.word_bounds, topics, size)
+    )
     totals, seating = _totals(corpus), kernel.seat_tokens(tokens, topics, size)
     smoothing = settings.alpha, settings.beta, len(problem.vocabulary) * settings.beta
     seeds = np.random.SeedSequence([settings.seed, chain.shard.number, step.number])
     for seed in seeds.generate_state(step.sweeps, np.uint64):
-        kernel.sweep(tokens, topics, seating, priors, options, others, totals, smoothing, seed, tally)
+        kernel.sweep(
+            tokens, topics, seating, priors, options, others, totals, smoothing, seed, tally
+        )
     prior = matrix_of(priors, size)
     mixtures = count_topics(seating.bounds, seating.topic, size).astype(np.float32) + prior
     likelihood = log_likelihood(mixtures, settings.alpha) - log_likelihood(prior, settings.alpha)
@@ -118,7 +124,9 @@ def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tu
     if step.keep:
         chain = replace(chain, tally=tally, mixtures=chain.mixtures + mixtures)
     counts = count_topics(tokens.word_bounds, topics, size)
-    return chain, Report(chain.word_ids, counts, {chain.shard.number: likelihood}, _usage(chain, problem))
+    return chain, Report(
+        chain.word_ids, counts, {chain.shard.number: likelihood}, _usage(chain, problem)
+    )
 
 
 def opening_report(problem: Problem, counts: sparse.csr_array | None = None) -> Report:

@@ -67,7 +67,9 @@ def tie_groups(shard: Shard, groups: Groups) -> Ties:
     group, neighbour, closeness = map(np.concatenate, zip(*pairs, strict=True))
     order = np.argsort(group, kind="stable")
     voice = np.minimum(uses, uses**0.3)
-    return Ties(first, last, voice, bounds_by_owner(group, size), neighbour[order], closeness[order])
+    return Ties(
+        first, last, voice, bounds_by_owner(group, size), neighbour[order], closeness[order]
+    )
 
 
 def cohere(
@@ -75,7 +77,9 @@ def cohere(
 ) -> Coherence:
     """The features of each slot, if the other groups mean their candidates with `probability`."""
     sources = _sources(groups, ties, probability)
-    support, anchor, at_anchor = _support(groups, ties, sources, _gather(where, sources), where, continuity)
+    support, anchor, at_anchor = _support(
+        groups, ties, sources, _gather(where, sources), where, continuity
+    )
     near, wide, state, country, in_county, in_state, in_country, held, peer, same = support.T
     slots = {
         "near": np.log1p(2 * near),
@@ -122,7 +126,12 @@ def _gather(where: Geography, sources: _Sources) -> Geography:
 
 @compiled
 def _support(
-    groups: Groups, ties: Ties, sources: _Sources, theirs: Geography, where: Geography, continuity: float
+    groups: Groups,
+    ties: Ties,
+    sources: _Sources,
+    theirs: Geography,
+    where: Geography,
+    continuity: float,
 ) -> tuple[Array, Array, Array]:
     size = len(groups.doc)
     support = np.zeros((len(groups.candidate), _SAME + 1), np.float32)
@@ -148,13 +157,17 @@ def _support(
         for at in range(count):
             source, weight = heard[at], loudness[at]
             # One name cannot vouch for its own neighbourhood, only for keeping its meaning.
-            slot = first + sources.candidate[source] - groups.candidate[first] if last > first else -1
+            slot = (
+                first + sources.candidate[source] - groups.candidate[first] if last > first else -1
+            )
             if first <= slot < last:
                 support[slot, _SAME] += weight
             else:
                 heard[strangers], loudness[strangers], strangers = source, weight, strangers + 1
         for slot in range(first, last):
-            _relate(support, slot, where, groups.candidate[slot], theirs, heard, loudness, strangers)
+            _relate(
+                support, slot, where, groups.candidate[slot], theirs, heard, loudness, strangers
+            )
         best = _anchor(at_anchor, group, theirs, density, heard, loudness, strangers)
         anchor[group] = sources.candidate[best] if best >= 0 else -1
     return support, anchor, at_anchor
@@ -173,7 +186,11 @@ def _relate(
 ) -> None:
     x, y, z = where.xyz[candidate, 0], where.xyz[candidate, 1], where.xyz[candidate, 2]
     radius, level = where.radius_km[candidate], where.level[candidate]
-    country, state, county = where.country[candidate], where.state[candidate], where.county[candidate]
+    country, state, county = (
+        where.country[candidate],
+        where.state[candidate],
+        where.county[candidate],
+    )
     for at in range(count):
         other, weight = heard[at], loudness[at]
         squared = (x - theirs.xyz[other, 0]) ** 2 + (y - theirs.xyz[other, 1]) ** 2
@@ -186,11 +203,17 @@ def _relate(
         same_state = state >= 0 and state == theirs.state[other]
         within = squared < (1.3 * max(radius, their_radius)) ** 2
         if max(level, their_level) == COUNTRY:
-            nested = level != their_level and (same_country or (within and min(country, theirs.country[other]) < 0))
+            nested = level != their_level and (
+                same_country or (within and min(country, theirs.country[other]) < 0)
+            )
         elif max(level, their_level) == STATE:
-            nested = level != their_level and (same_state or (within and min(state, theirs.state[other]) < 0))
+            nested = level != their_level and (
+                same_state or (within and min(state, theirs.state[other]) < 0)
+            )
         else:
-            nested = within or (level != their_level and county >= 0 and county == theirs.county[other])
+            nested = within or (
+                level != their_level and county >= 0 and county == theirs.county[other]
+            )
         if nested and (their_level > level if level != their_level else their_radius > radius):
             narrow = their_level == COUNTY or (their_level == POINT and their_radius < 60)
             broad = their_level == COUNTRY or (their_level == POINT and their_radius > 400)
@@ -239,7 +262,13 @@ def _densities(ties: Ties, sources: _Sources, theirs: Geography) -> Array:
 
 @inlined
 def _anchor(
-    at_anchor: Array, group: int, theirs: Geography, density: Array, heard: Array, loudness: Array, count: int
+    at_anchor: Array,
+    group: int,
+    theirs: Geography,
+    density: Array,
+    heard: Array,
+    loudness: Array,
+    count: int,
 ) -> int:
     """The source that is most central to what a group hears. Its support goes into `at_anchor`."""
     best, best_support, everything = -1, 0.0, 0.0

@@ -7,7 +7,12 @@ from scipy import sparse
 from toposcope.model.candidates import Candidates
 from toposcope.model.chains import Chain, Problem, Report, reweigh
 from toposcope.model.locations import document_locations, passage_locations
-from toposcope.model.resolution import mention_table, resolve_by_cell, resolve_by_weight, runner_up_table
+from toposcope.model.resolution import (
+    mention_table,
+    resolve_by_cell,
+    resolve_by_weight,
+    runner_up_table,
+)
 from toposcope.ragged import Array, owners_of
 from toposcope.store.tables.geography import (
     DOCUMENT_LOCATIONS,

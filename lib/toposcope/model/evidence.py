@@ -56,7 +56,7 @@ def corpus_features(
     corpus: Corpus,
     candidates: Candidates,
 ) -> Features:
-    """`own` and `topics` are what the shard has put into `corpus`; `topics` may be None for nothing."""
+    """`own` and `topics` are what the shard itself has put into `corpus`. None is nothing."""
     where, group = candidates.geography, owners_of(groups.bounds)
     doc, candidate = groups.doc[group], groups.candidate
     is_local = where.radius_km < _LOCAL_KM
@@ -72,8 +72,13 @@ def corpus_features(
     odds = np.exp(candidates.table["prominence"].to_numpy()[candidate] / 2)
     expected = odds / np.bincount(group, odds)[group]
     uses = np.bincount(group, used)[group]
-    in_country = elsewhere(where.country, where.level < COUNTRY) - used * (where.level < COUNTRY)[candidate]
-    busiest = np.bincount(where.country + 1, corpus.usage * (where.level < COUNTRY)).max(initial=0) / _WHOLE
+    in_country = (
+        elsewhere(where.country, where.level < COUNTRY) - used * (where.level < COUNTRY)[candidate]
+    )
+    busiest = (
+        np.bincount(where.country + 1, corpus.usage * (where.level < COUNTRY)).max(initial=0)
+        / _WHOLE
+    )
     obscure = 1 / (1 + (candidates.table["fame"].to_numpy()[candidate] / 80) ** 2)
     obscure *= (where.level < COUNTRY)[candidate] & (where.country >= 0)[candidate]
     foreign = np.log((np.maximum(in_country, 0) + 20 + busiest / 100) / (1.01 * busiest + 20))
@@ -99,7 +104,9 @@ def _word_feature(
     passage = tokens.owner.copy()
     passage[passage < 0] = tokens.toponym_passage[~passage[passage < 0]]
     passage_doc, section = shard.passages["doc"].to_numpy(), sections_of(shard)
-    opening = np.append(section[np.searchsorted(passage_doc, np.arange(len(shard.doc_ids)))], section[-1] + 1)
+    opening = np.append(
+        section[np.searchsorted(passage_doc, np.arange(len(shard.doc_ids)))], section[-1] + 1
+    )
     telling = np.diff(corpus.counts.indptr) <= _WIDEST_WORD
     word = owners_of(tokens.word_bounds)
     kept = np.flatnonzero(telling[word])

@@ -29,7 +29,7 @@ _SPOKEN_IN = {
 
 
 class Groups(NamedTuple):
-    """Groups in order of section. Group g has a slot, `bounds[g]` on, for each of its candidates."""
+    """Groups in order of section. From `bounds[g]` on, group g has a slot for each candidate."""
 
     of_mention: Array
     doc: Array
@@ -70,9 +70,14 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     doc = shard.column("doc")[first]
     groups = Groups(of_mention, doc, section[first], word[first], bounds_of(lengths), slots)
     features = _cue_features(shard, groups, candidates)
-    for label, chosen in (("qualified", qualified & ~loose), ("loosely_qualified", qualified & loose)):
+    for label, chosen in (
+        ("qualified", qualified & ~loose),
+        ("loosely_qualified", qualified & loose),
+    ):
         pairs = np.flatnonzero(chosen)
-        features[label] = _contained(groups, of_mention[pairs], of_mention[pairs + 1], candidates.geography)
+        features[label] = _contained(
+            groups, of_mention[pairs], of_mention[pairs + 1], candidates.geography
+        )
     unknown = {
         "unknown": np.ones(len(first)),
         "unknown_orphan": np.bincount(of_mention, orphan & ~loose, len(first)) > 0,

@@ -100,6 +100,7 @@ def sweep(
     factor = np.zeros(np.uint64(len(blocks)) << _BLOCK_BITS, np.float32)
     lanes, spread = np.zeros(_LANES, np.float32), np.zeros(none + _ONE)
     mass = 0.0
+    topic: Any
     for topic in range(none):
         mass += _refresh(factor, blocks, topic, beta * inverse[topic])
     for word in range(len(word_bounds) - 1):
@@ -132,7 +133,10 @@ def sweep(
                 new = _draw_option(options, toponym, spread, factor, alpha, uniform, tally)
                 _spread(seating, priors, passage, spread, 0.0)
             else:
-                low, high = np.uint64(prior_bounds[passage]), np.uint64(prior_bounds[passage + _ONE])
+                low, high = (
+                    np.uint64(prior_bounds[passage]),
+                    np.uint64(prior_bounds[passage + _ONE]),
+                )
                 prior = np.float32(0)
                 for at in range(low, high):
                     prior += prior_weight[at] * factor[np.uint32(prior_topic[at])]

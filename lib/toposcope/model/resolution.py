@@ -13,7 +13,15 @@ from toposcope.model.factors import Features, score
 from toposcope.model.kernel import Lists
 from toposcope.model.shards import Shard
 from toposcope.model.weights import Beliefs
-from toposcope.ragged import Array, best_of, bounds_by_owner, bounds_of, owners_of, ranges, ranks_within
+from toposcope.ragged import (
+    Array,
+    best_of,
+    bounds_by_owner,
+    bounds_of,
+    owners_of,
+    ranges,
+    ranks_within,
+)
 
 RIGHT_KM = 161.0
 _LEAST_SUPPORT = 0.05  # Below this, the context says nothing about where an unknown place is.
@@ -71,14 +79,17 @@ def choose(beliefs: Beliefs, candidates: Candidates) -> tuple[Array, Array, Feat
     with np.errstate(invalid="ignore"):
         at_anchor = np.linalg.norm(xyz[point] - xyz[anchor], axis=1) < RIGHT_KM
     chance = logit(np.clip(around(point) + unknown * placed * at_anchor, 1e-3, 1 - 1e-4))
-    is_namesake = np.append(candidates.table["variant"].to_numpy() == Variant.NAMESAKE, False)[point]
+    is_namesake = np.append(candidates.table["variant"].to_numpy() == Variant.NAMESAKE, False)[
+        point
+    ]
     is_place = is_known & ~is_namesake
     features = {
         "right": np.ones(size),
         "right_chance": chance * is_place,
         "right_region": ~is_place,
         "right_region_chance": chance * ~is_place,
-        "right_wide": np.log1p((radius[point] / 300) ** 2) * (np.append(where.level, 0)[point] == 0),
+        "right_wide": np.log1p((radius[point] / 300) ** 2)
+        * (np.append(where.level, 0)[point] == 0),
     }
     return np.where(is_place, point, -1), np.where(is_place, -1, point), features
 
@@ -107,7 +118,10 @@ def runner_up_table(
     slots = np.flatnonzero(beliefs.probability >= _LEAST_RUNNER_UP)
     bounds = bounds_by_owner(owners_of(groups.bounds)[slots], len(groups.doc))
     lengths = np.diff(bounds)[groups.of_mention]
-    mention, slots = owners_of(bounds_of(lengths)), slots[ranges(bounds[groups.of_mention], lengths)]
+    mention, slots = (
+        owners_of(bounds_of(lengths)),
+        slots[ranges(bounds[groups.of_mention], lengths)],
+    )
     others = groups.candidate[slots] != answers.place[mention]
     mention, slots = mention[others], slots[others]
     rank = ranks_within(mention, beliefs.probability[slots]) + 1

@@ -12,7 +12,9 @@ from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.toponyms import TAGGED
 
 
-def amend_toponyms(tagged: DataFrame, gazetteers: Gazetteers, tagging: TaggingSettings) -> DataFrame:
+def amend_toponyms(
+    tagged: DataFrame, gazetteers: Gazetteers, tagging: TaggingSettings
+) -> DataFrame:
     """Apply the scholar's corrections and own names. With neither, `tagged` itself comes back."""
     names, corrections = gazetteers.new_names, gazetteers.corrections
     if not names and not corrections:

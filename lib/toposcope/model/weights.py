@@ -37,7 +37,11 @@ def flat_beliefs(shard: Shard, candidates: Candidates) -> Beliefs:
     """Each mention on its own, with equal weights and no unknown places."""
     name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
     lengths = np.append(np.diff(candidates.bounds), 0)[name]
-    bounds, slots, own = bounds_of(lengths), ranges(candidates.bounds[name], lengths), np.arange(len(name))
+    bounds, slots, own = (
+        bounds_of(lengths),
+        ranges(candidates.bounds[name], lengths),
+        np.arange(len(name)),
+    )
     groups = Groups(own, shard.column("doc"), own, shard.column("word"), bounds, slots)
     nowhere = Surroundings(np.full(len(name), -1), np.zeros(len(name)), np.zeros(len(name)))
     return Beliefs(groups, 1 / lengths[owners_of(bounds)], nowhere)
@@ -51,7 +55,9 @@ def weigh(
     fixed = candidates.table["prominence"].to_numpy()[groups.candidate]
     fixed = fixed + score(wording.slots | evidence, factors)
     unknown = score(wording.unknown, factors)
-    probability = normalise(groups.bounds, fixed / _OPENING_TEMPERATURE, unknown / _OPENING_TEMPERATURE)
+    probability = normalise(
+        groups.bounds, fixed / _OPENING_TEMPERATURE, unknown / _OPENING_TEMPERATURE
+    )
     for done in range(_PASSES):
         context = cohere(groups, ties, probability, candidates.geography, factors["continuity"])
         scores = fixed + score(context.slots, factors), unknown + score(context.unknown, factors)

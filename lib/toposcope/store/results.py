@@ -8,7 +8,13 @@ from toposcope.corpus.metadata import metadata_columns
 from toposcope.model.distributed import Model
 from toposcope.store.runs import Draft
 from toposcope.store.tables.corpus import DOCUMENTS
-from toposcope.store.tables.geography import DOCUMENT_LOCATIONS, DOUBTFUL_NAMES, MENTIONS, PLACES, TRACE
+from toposcope.store.tables.geography import (
+    DOCUMENT_LOCATIONS,
+    DOUBTFUL_NAMES,
+    MENTIONS,
+    PLACES,
+    TRACE,
+)
 
 _DOUBTFUL_BELOW = 0.6
 _MOST_DOUBTFUL = 100_000
@@ -47,7 +53,9 @@ def _doubtful_names(mentions: DataFrame) -> DataFrame:
     is_plain = ~f.col("demonym") & ~f.col("listed")
     # A sea or a continent has little confidence only because it has no one point.
     is_wide = f.col("kind").isin("sea", "continent", "region", "river")
-    doubtful = mentions.where(is_plain & (~is_place | (~is_wide & (f.col("confidence") < _DOUBTFUL_BELOW))))
+    doubtful = mentions.where(
+        is_plain & (~is_place | (~is_wide & (f.col("confidence") < _DOUBTFUL_BELOW)))
+    )
     written = f.trim(f.regexp_replace("text", r"[\s_]+", " "))
     answer = f.struct("resolved_to", "place_id", f.col("name").alias("place"), "lat", "lon")
     # Whole numbers add up the same in any order, so the ranks do not depend on the cores.

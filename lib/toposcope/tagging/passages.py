@@ -36,7 +36,9 @@ def in_listing(tokens: Tokens, doc: Array, positions: Array) -> Array:
     low = np.maximum(positions - _WINDOW, tokens.bounds[doc])
     high = np.minimum(positions + _WINDOW, tokens.bounds[doc + 1])
     around = np.maximum(words[high] - words[low], _WINDOW // 2)
-    listed = (numbers[high] - numbers[low] > 0.3 * around) & (small[high] - small[low] < 0.4 * around)
+    listed = (numbers[high] - numbers[low] > 0.3 * around) & (
+        small[high] - small[low] < 0.4 * around
+    )
     for heading in _headings(tokens):
         last = tokens.bounds[np.searchsorted(tokens.bounds, heading, "right")]
         listed |= (positions > heading) & (positions < _prose_from(tokens, heading + 1, last))

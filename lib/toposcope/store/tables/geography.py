@@ -60,7 +60,7 @@ RUNNERS_UP = Table(
 )
 DOUBTFUL_NAMES = Table(
     "doubtful_names",
-    "The names that the gazetteer lacks or the model is unsure of, the most worth correcting first.",
+    "The names that the gazetteer lacks or the model doubts, the most worth correcting first.",
     (
         ("rank", INT, "From 1."),
         ("name", TEXT, "The name as it is most often written."),
@@ -107,4 +107,13 @@ TRACE = Table(
 )
 DOCUMENT_LOCATIONS = Table("document_locations", "A part of `documents`.", (_DOC_ID, *_SETTING))
 
-TABLES = (MENTIONS, RUNNERS_UP, DOUBTFUL_NAMES, PLACES, PASSAGES, PASSAGE_REGIONS, DOCUMENT_REGIONS, TRACE)
+TABLES = (
+    MENTIONS,
+    RUNNERS_UP,
+    DOUBTFUL_NAMES,
+    PLACES,
+    PASSAGES,
+    PASSAGE_REGIONS,
+    DOCUMENT_REGIONS,
+    TRACE,
+)
