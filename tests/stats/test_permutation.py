@@ -94,13 +94,13 @@ def test_spearman_shares_ranks_between_ties(related):
 
 def test_the_order_of_tasks_makes_no_difference(related, backwards):
     x, y, _ = related(700)
-    first, second = stats.mantel(x, y, 50), stats.mantel(x, y, 50, mapper=backwards)
+    first, second = stats.mantel(x, y), stats.mantel(x, y, mapper=backwards)
     assert np.array_equal(first.null, second.null)
-    rows, columns, cells = _design(700, 50, np.random.default_rng(0))
+    rows, columns, cells = _design(700, 9999, np.random.default_rng(0))
     a, b = rows[cells[-1] // len(columns)], columns[cells[-1] % len(columns)]
     wanted = np.corrcoef(upper(x[np.ix_(a, a)]), upper(y[np.ix_(b, b)]))[0, 1]
     assert first.null[-1] == pytest.approx(wanted, abs=1e-6)
-    assert not np.array_equal(first.null, stats.mantel(x, y, 50, seed=1).null)
+    assert not np.array_equal(first.null, stats.mantel(x, y, seed=1).null)
 
 
 def test_the_diagonal_is_ignored(related):

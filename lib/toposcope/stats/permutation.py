@@ -32,7 +32,8 @@ from toposcope.stats.matrices import Relation, relations
 METHODS = ("pearson", "spearman")
 _TAILS = {"greater": np.positive, "less": np.negative, "two-sided": np.abs}
 _PAIRS_PER_PRODUCT = 2048
-_PAIRS_PER_TASK, _MOST_TASKS = 100_000, 64
+_PRODUCTS_PER_TASK, _MOST_TASKS = 10**9, 64
+_MOST_SUMS = 20_000_000  # That all the tasks together send back.
 _NEAR = 1e-4  # Single precision is off by less than this share of a statistic's usual size.
 _COLLINEAR = 1e-10
 
@@ -139,7 +140,9 @@ def _grid(
     first: Relation, others: Sequence[Relation], rows: Array, columns: Array, mapper: Mapper
 ) -> Array:
     """r between each order of `first` and each order of each of `others`, in single precision."""
-    share = max(_PAIRS_PER_TASK, first.pairs // _MOST_TASKS + 1)
+    cells = len(rows) * len(columns)
+    most = max(1, min(_MOST_TASKS, _MOST_SUMS // cells))
+    share = max(_PRODUCTS_PER_TASK // cells, first.pairs // most + 1)
     tasks = _stretches(first.size, range(first.size - 1), share)
     total = np.zeros((len(others), len(rows), len(columns)))
     for part in mapper(partial(_sums, first, others, rows, columns, np.float32), tasks):

@@ -1,0 +1,1 @@
+"""The city analysis: how well vectors of cities encode the distances between them."""

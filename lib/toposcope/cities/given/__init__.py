@@ -1,0 +1,1 @@
+"""Vectors that the user brings, in a file."""

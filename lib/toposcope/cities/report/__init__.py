@@ -1,0 +1,1 @@
+"""The HTML report, which needs no other file."""

@@ -1,0 +1,146 @@
+"""The post's figures, as SVG. The browser draws their text, so names in any script show."""
+
+import base64
+import io
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+import pyarrow.compute as pc
+import shapely
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from toposcope.cities.comparison import Comparison
+from toposcope.cities.maps import Plane
+from toposcope.gazetteer import embedded
+from toposcope.ragged import Array
+
+_INK, _BLUE, _RED, _GREY = "#22303c", "#2f6db0", "#c8442c", "#b9c0c7"
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "toposcope",
+    "text.parse_math": False,
+    "font.family": ["DejaVu Sans", "sans-serif"],
+    "font.size": 9.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#6b7680",
+    "text.color": _INK,
+}
+_LABEL: Any = {"fontsize": 7.5, "bbox": {"color": "white", "alpha": 0.6, "pad": 0, "linewidth": 0}}
+_MOST_PAIRS, _MOST_LABELS = 20_000, 60
+_HALF, _WHOLE = 5.0, 10.4  # Widths in inches.
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        yield
+
+
+def sample_pairs(x: Array, y: Array) -> tuple[Array, Array]:
+    """The values of all the pairs, or of as many as a plot can show."""
+    size, random = len(x), np.random.default_rng(0)
+    if size * (size - 1) // 2 <= _MOST_PAIRS:
+        a, b = np.triu_indices(size, 1)
+    else:
+        a = random.integers(size, size=_MOST_PAIRS)
+        b = (a + random.integers(1, size, _MOST_PAIRS)) % size
+    return x[a, b], y[a, b]
+
+
+def scatter(x: Array, y: Array, names: tuple[str, str], line: Comparison | None) -> str:
+    axes = _chart(*names)
+    alpha = float(np.clip(14 / np.sqrt(len(x)), 0.08, 0.8))
+    axes.plot(x, y, ".", color=_BLUE, alpha=alpha, markersize=4, markeredgewidth=0, rasterized=True)
+    if line:
+        ends = np.array([x.min(), x.max()])
+        axes.plot(ends, line.predict(ends), color=_RED)
+    return _image(axes.figure)
+
+
+def histogram(values: Array, observed: float, name: str, interval: Sequence[float] = ()) -> str:
+    axes = _chart(name, "count")
+    axes.stairs(*np.histogram(values[np.isfinite(values)].round(9), 50), fill=True, color=_GREY)
+    axes.axvline(observed, color=_RED, label=f"observed: {observed:.3f}")
+    if interval:
+        label = "interval: {:.3f} to {:.3f}".format(*interval)
+        axes.axvspan(*interval, color=_BLUE, alpha=0.13, linewidth=0, label=label)
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, borderaxespad=0)
+    return _image(axes.figure)
+
+
+def colours(points: Array) -> Array:
+    """A colour for each true place: blue in the west, red in the east, lighter to the north."""
+    east, north = (points.argsort(axis=0).argsort(axis=0) / len(points)).T[:, :, None]
+    south_edge = (1 - east) * [0.16, 0.20, 0.62] + east * [0.72, 0.10, 0.22]
+    north_edge = (1 - east) * [0.05, 0.74, 0.70] + east * [0.96, 0.72, 0.10]
+    return (1 - north) * south_edge + north * north_edge
+
+
+def borders(plane: Plane, countries: set[str]) -> list[Array]:
+    """Outlines on the plane: every country's, and the states' if the cities are in one country."""
+    states = (pc.field("kind") == "state") & pc.field("country").isin([min(countries)])
+    wanted = (pc.field("kind") == "country") | (states & pc.scalar(len(countries) == 1))
+    shapes = embedded.outlines(embedded.entries().filter(wanted)["place_id"].to_pylist())
+    rings = shapely.get_rings(shapely.get_parts(list(shapes.values())))
+    lines = []
+    for ring in shapely.simplify(rings, 0.04 if len(countries) == 1 else 0.2):
+        lon, lat = shapely.get_coordinates(ring).T
+        east = (lon - plane.lon + 180) % 360 - 180
+        cuts = np.flatnonzero(abs(np.diff(east)) > 180) + 1
+        lines += np.split(plane.scaled(lat, east), cuts)
+    return lines
+
+
+def city_map(
+    points: Array,
+    names: Sequence[str],
+    shades: Array,
+    lines: Sequence[Array] = (),
+    whole: bool = False,
+) -> str:
+    low, high = points.min(axis=0), points.max(axis=0)
+    width, height = (_WHOLE, 5.6) if whole else (_HALF, 3.7)
+    inch = max(1.14 * float(((high - low) / [width, height]).max()), 1e-9)
+    low, high = (low + high) / 2 + np.outer([-0.5, 0.5], [width, height]) * inch
+    axes = Figure((width, height)).add_axes(
+        (0, 0, 1, 1), xlim=(low[0], high[0]), ylim=(low[1], high[1])
+    )
+    axes.set_axis_off()
+    seen = [line for line in lines if ((line > low) & (line < high)).all(axis=1).any()]
+    axes.add_collection(LineCollection(seen, colors=_GREY, linewidths=0.5, rasterized=True), False)
+    size = np.clip(3000 / len(points), 3, 30) * (1.3 if whole else 0.8)
+    x, y = points.T
+    axes.scatter(x, y, s=size, c=shades, linewidths=0, zorder=2, rasterized=len(points) > 500)
+    for at in _labelled((points - low) / inch, names, width):
+        own: Any = points[at]
+        axes.annotate(names[at], own, (3, 2), textcoords="offset points", **_LABEL)
+    return _image(axes.figure)
+
+
+def _labelled(inches: Array, names: Sequence[str], width: float) -> list[int]:
+    """The first cities whose labels fit in the picture and cover no earlier one."""
+    chosen: list[int] = []
+    ends = inches[:, 0] + [0.07 * len(name) + 0.06 for name in names]
+    for at, (x, y) in enumerate(inches[: 10 * _MOST_LABELS]):
+        others = inches[chosen]
+        covers = (abs(others[:, 1] - y) < 0.13) & (others[:, 0] < ends[at]) & (x < ends[chosen])
+        if ends[at] < width and not covers.any():
+            chosen.append(at)
+    return chosen[:_MOST_LABELS]
+
+
+def _chart(x: str, y: str) -> Any:
+    return Figure((_HALF, 3.6)).add_axes((0.14, 0.14, 0.83, 0.77), xlabel=x, ylabel=y)
+
+
+def _image(figure: Any) -> str:
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format="svg", dpi=160, metadata={"Date": None, "Creator": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(drawn.getvalue()).decode()

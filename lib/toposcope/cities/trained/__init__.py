@@ -1,0 +1,1 @@
+"""Vectors that are trained on a corpus, in Spark."""

@@ -1,0 +1,47 @@
+"""Where an analysis runs: on Spark, or in this process. The results are the same."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from toposcope.spark.settings import SparkSettings
+from toposcope.stats.arguments import Mapper
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+
+@contextmanager
+def workers(engine: str, settings: SparkSettings) -> Iterator[Mapper]:
+    """A `map` for the statistics. `auto` starts no local JVM for them: BLAS uses every core."""
+    if engine == "spark" or (engine == "auto" and _spark_is_at_hand(settings)):
+        from toposcope.spark.session import spark_session
+
+        with spark_session(settings) as spark:
+            yield partial(spark_map, spark)
+    else:
+        yield map
+
+
+def _spark_is_at_hand(settings: SparkSettings) -> bool:
+    sql = sys.modules.get("pyspark.sql")
+    running = sql is not None and sql.SparkSession.getActiveSession() is not None
+    return (
+        running or "PYSPARK_GATEWAY_PORT" in os.environ or not settings.master.startswith("local")
+    )
+
+
+def spark_map(
+    spark: "SparkSession", function: Callable[[Any], Any], tasks: Sequence[Any]
+) -> list[Any]:
+    """The function, with the matrices that it holds, goes to each executor once."""
+    context = spark.sparkContext
+    shared = context.broadcast(function)
+    try:
+        spread = context.parallelize(tasks, max(1, min(len(tasks), context.defaultParallelism)))
+        return spread.map(lambda task: shared.value(task)).collect()
+    finally:
+        shared.destroy()
