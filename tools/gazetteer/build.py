@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import census
+import demonyms
 import geonames
 import natural_earth
 import pyarrow as pa
@@ -27,11 +28,13 @@ def assemble(sources: Path) -> list[Place]:
     places = towns + continents + countries + divisions
     places += census.extend(sources, places)
     places += natural_earth.outline_states(sources, divisions)
-    places += natural_earth.physical_features(sources, continents)
+    features = natural_earth.physical_features(sources, continents)
+    places += natural_earth.merge_islands(features, countries + divisions)
     places = list({p.place_id: p for p in places if not math.isnan(p.lat)}.values())
     places += supplement.features(places)
     places += wordnet.extend(sources, places)
     supplement.name_places(places)
+    demonyms.derive(places)
     return sorted(places, key=lambda p: (p.country, p.admin1, p.admin2, p.place_id))
 
 

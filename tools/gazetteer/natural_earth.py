@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import shapefile
 import shapely
 from draft import Index, Place
 
 from toposcope.gazetteer.entries import Match, own_id
+from toposcope.sphere import degrees_of, unit_vectors
 
 Record = dict[str, Any]
 
@@ -23,6 +25,7 @@ _FEATURE_CODES = {
     "DLTA": "delta", "VAL": "valley gorge", "ISTH": "isthmus", "CONT": "continent",
 }  # fmt: skip
 _CODE_OF = {word: code for code, words in _FEATURE_CODES.items() for word in words.split()}
+_LEAN = 0.2
 _PHYSICAL = (
     "geography_marine_polys",
     "geography_regions_polys",
@@ -61,7 +64,7 @@ def outline_states(sources: Path, divisions: list[Place]) -> list[Place]:
         known = [by_id.get(record["gn_id"]), *index.named(record["name"], record["name_en"] or "")]
         same = next((other for other in known if other and _same_division(place, other)), None)
         if same:
-            same.shape(outline)
+            _shape_division(same, outline)
         else:
             new.append(place)
         _name(same or place, record)
@@ -71,7 +74,7 @@ def outline_states(sources: Path, divisions: list[Place]) -> list[Place]:
         # England, Tuscany and Andalusia are drawn as their counties and provinces.
         for state in index.named(name or ""):
             if state.kind == "state" and state.country == country and state.outline is None:
-                state.shape(shapely.union_all(outlines))
+                _shape_division(state, shapely.union_all(outlines))
     return new
 
 
@@ -92,12 +95,29 @@ def physical_features(sources: Path, continents: list[Place]) -> list[Place]:
         for continent in continents:
             if code == "CONT" and continent.name == place.name.replace("Australia", "Oceania"):
                 continent.outline, continent.radius_km = place.outline, place.radius_km
+    rivers = [p for p in places if p.feature_code == "STM" and p.outline and not p.outline.area]
+    _move_to_mouths(sources, rivers)
     return places
+
+
+def merge_islands(islands: list[Place], divisions: list[Place]) -> list[Place]:
+    """The features without the islands that are a country or a state, which takes their names."""
+    index, kept = Index(d for d in divisions if d.kind in ("country", "state")), []
+    for island in islands:
+        namesakes = index.named(island.name) if island.kind == "island" else []
+        alike = (d for d in namesakes if 0.6 < (d.radius_km + 10) / (island.radius_km + 10) < 1.6)
+        same = next((d for d in alike if d.km_to(island) < d.radius_km + 50), None)
+        if same:
+            for name, match in island.names.items():
+                same.call([name], max(match, Match.USUAL))
+        else:
+            kept.append(island)
+    return kept
 
 
 def _feature(code: str, identity: object, group: list[tuple[Record, Any]]) -> Place:
     record = group[0][0]
-    name = _spelt_out(record["name_en"] or record["name"])
+    name = _spelt_out((code != "STM" and record["name_en"]) or record["name"])
     place = Place(own_id("ne", code, identity), name, 0, 0, code)
     outline = shapely.union_all([outline for _, outline in group])
     if outline.length:
@@ -115,6 +135,28 @@ def _feature(code: str, identity: object, group: list[tuple[Record, Any]]) -> Pl
             place.call([f"Lake {name}", f"{name} Lake"], Match.PRIMARY)
             place.names[name] = Match.SHORT
     return place
+
+
+def _shape_division(division: Place, outline: Any) -> None:
+    """The point leans from the outline's middle towards the towns, away from empty quarters."""
+    towns = unit_vectors(division.lat, division.lon)
+    division.shape(outline)
+    if np.isfinite(towns).all():
+        point = (1 - _LEAN) * unit_vectors(division.lat, division.lon) + _LEAN * towns
+        division.lat, division.lon = map(float, degrees_of(point))
+
+
+def _move_to_mouths(sources: Path, rivers: list[Place]) -> None:
+    """Put each river at its mouth, as GeoNames does: the end at the sea or at a greater river."""
+    coast = shapely.STRtree([line for _, line in _read(sources, "physical/ne_50m_coastline")])
+    for river in rivers:
+        greater = [other.outline for other in rivers if other.radius_km > river.radius_km]
+        ends = shapely.get_parts(shapely.line_merge(river.outline).boundary)
+        if len(ends):
+            _, to_sea = coast.query_nearest(ends, return_distance=True, all_matches=False)
+            joins = shapely.dwithin(ends, shapely.GeometryCollection(greater), 0.1)
+            mouth = ends[np.argmin(np.where(joins, np.minimum(to_sea, 0.5 + to_sea / 100), to_sea))]
+            river.lon, river.lat = mouth.coords[0]
 
 
 def _same_division(drawn: Place, known: Place) -> bool:

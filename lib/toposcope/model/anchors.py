@@ -70,9 +70,9 @@ def full_anchors(
     world = _map(candidates)
     doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
     priors = _priors(doc_bounds, votes, world, backgrounds)
-    lengths, topics, weights = _options(votes, probability, world, priors)
-    bounds = bounds_of(lengths)[bounds_by_owner(mention, len(shard.mentions))]
-    return Anchors(Lists(bounds, topics, weights), priors)
+    bounds = bounds_by_owner(mention, len(shard.mentions))
+    options = _options(bounds, shard.tokens.toponym_passage, candidate, probability, world, priors)
+    return Anchors(options, priors)
 
 
 def likely_candidates(beliefs: Beliefs) -> tuple[Array, Array, Array]:
@@ -197,22 +197,29 @@ def _agreed(topics: Array, mass: Array, xyz: Array) -> Array:
 
 @compiled
 def _options(
-    votes: _Votes, probability: Array, world: _Map, priors: Lists
-) -> tuple[Array, Array, Array]:
-    """Each vote's topics. An area takes those of its cells that the passage is set in, if any."""
-    room = len(probability) * (_MOST_REGIONS + 8)
+    bounds: Array, passages: Array, candidate: Array, probability: Array, world: _Map, priors: Lists
+) -> Lists:
+    """Each mention's topics. An area takes those of its cells that the passage is set in, if any.
+
+    An unknown place may take any region of its passage.
+    """
+    room = (len(probability) + len(passages)) * (_MOST_REGIONS + 8)
     topic, weight = np.empty(room, np.int32), np.empty(room, np.float32)
-    lengths, filled = np.zeros(len(probability), np.int64), 0
-    for vote, candidate in enumerate(votes.candidate):
-        cover = world.cover[world.cover_bounds[candidate] : world.cover_bounds[candidate + 1]]
-        passage, first = votes.passage[vote], filled
-        if len(cover) > 1:
-            for region in priors.topic[priors.bounds[passage] : priors.bounds[passage + 1]]:
+    ends, filled = np.zeros(len(bounds), np.int64), 0
+    for mention, passage in enumerate(passages):
+        setting = priors.topic[priors.bounds[passage] : priors.bounds[passage + 1]]
+        for vote in range(bounds[mention], bounds[mention + 1]):
+            place, first = candidate[vote], filled
+            cover = world.cover[world.cover_bounds[place] : world.cover_bounds[place + 1]]
+            for region in setting[: len(setting) * (len(cover) > 1)]:
                 if cover[min(np.searchsorted(cover, region), len(cover) - 1)] == region:
                     topic[filled], filled = region, filled + 1
-        if filled == first:
-            topic[filled] = _any_of(cover, passage) if len(cover) > 1 else world.topic[candidate]
-            filled += 1
-        weight[first:filled] = probability[vote] / (filled - first)
-        lengths[vote] = filled - first
-    return lengths, topic[:filled].copy(), weight[:filled].copy()
+            if filled == first:
+                topic[filled] = _any_of(cover, passage) if len(cover) > 1 else world.topic[place]
+                filled += 1
+            weight[first:filled] = probability[vote] / (filled - first)
+        for region in setting[: len(setting) * (filled == ends[mention])]:
+            if region < len(world.xyz):
+                topic[filled], weight[filled], filled = region, 1, filled + 1
+        ends[mention + 1] = filled
+    return Lists(ends, topic[:filled].copy(), weight[:filled].copy())

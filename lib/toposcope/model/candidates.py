@@ -28,8 +28,8 @@ _CERTAIN = 100.0  # The prominence of a corrected name's one candidate.
 class Geography(NamedTuple):
     """Where each candidate is. Divisions are numbered, and -1 where there is none."""
 
-    place_id: Array
     xyz: Array  # In km from the Earth's centre.
+    middle: Array  # The same, but for a river, whose point is its mouth.
     radius_km: Array
     level: Array
     country: Array
@@ -99,7 +99,7 @@ def gather_candidates(
         names.dictionary,
         bounds_by_owner(names.indices.to_numpy(), len(names.dictionary)),
         table.append_column("cell", [own_cells]),
-        _geography(table, np.searchsorted(cells, own_cells)),
+        _geography(table, np.searchsorted(cells, own_cells), _middles(cover_bounds, covered, grid)),
         cells,
         bounds_of(is_topic)[cover_bounds],
         np.searchsorted(cells, covered[is_topic]).astype(np.int32),
@@ -155,7 +155,14 @@ def _covers(table: pa.Table, grid: Grid, areas: bool) -> tuple[Array, Array]:
     return bounds_of(lengths), np.concatenate([np.zeros(0, np.int64), *covers])
 
 
-def _geography(table: pa.Table, topics: Array) -> Geography:
+def _middles(cover_bounds: Array, covered: Array, grid: Grid) -> Array:
+    """The direction of each cover's middle, or zeros for an empty one."""
+    sums = np.cumsum(np.vstack([np.zeros(3), unit_vectors(*grid.centre(covered))]), axis=0)
+    middles = np.diff(sums[cover_bounds], axis=0).round(6)
+    return np.asarray(middles / np.maximum(np.linalg.norm(middles, axis=1, keepdims=True), 1e-9))
+
+
+def _geography(table: pa.Table, topics: Array, middles: Array) -> Geography:
     def numbered(*columns: str) -> Array:
         codes = pc.binary_join_element_wise(*(table[column] for column in columns), ".")
         numbers = codes.combine_chunks().dictionary_encode().indices.to_numpy()
@@ -163,9 +170,11 @@ def _geography(table: pa.Table, topics: Array) -> Geography:
         return np.where(np.asarray(absent), -1, numbers).astype(np.int32)
 
     levels = pc.index_in(table["kind"], pa.array(list(_LEVELS))).fill_null(-1).to_numpy()
+    points = unit_vectors(table["lat"].to_numpy(), table["lon"].to_numpy())
+    is_river = np.asarray(pc.equal(table["kind"], "river")) & middles.any(axis=1)
     return Geography(
-        np.array(table["place_id"]),
-        EARTH_RADIUS_KM * unit_vectors(table["lat"].to_numpy(), table["lon"].to_numpy()),
+        EARTH_RADIUS_KM * points,
+        EARTH_RADIUS_KM * np.where(is_river[:, None], middles, points),
         np.array(table["radius_km"], np.float64),
         np.array([*_LEVELS.values(), POINT], np.int32)[levels],
         numbered("country"),

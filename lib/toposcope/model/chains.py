@@ -13,8 +13,7 @@ from toposcope.model import kernel
 from toposcope.model.anchors import Anchors, full_anchors, paper_anchors
 from toposcope.model.candidates import Candidates
 from toposcope.model.counts import count_topics, lists_of, log_likelihood, matrix_of
-from toposcope.model.evidence import Corpus, corpus_features, own_usage
-from toposcope.model.factors import Features
+from toposcope.model.evidence import NO_EVIDENCE, Corpus, Evidence, gather_evidence, own_usage
 from toposcope.model.groups import group_mentions
 from toposcope.model.settings import ModelSettings
 from toposcope.model.shards import Shard
@@ -71,7 +70,7 @@ def start_chain(shard: Shard, problem: Problem) -> Chain:
         beliefs = flat_beliefs(shard, candidates)
         anchors = paper_anchors(shard, beliefs, candidates)
     else:
-        beliefs, _ = weigh(shard, *group_mentions(shard, candidates), {}, candidates)
+        beliefs, _ = weigh(shard, *group_mentions(shard, candidates), NO_EVIDENCE, candidates)
         anchors = full_anchors(shard, beliefs, candidates, problem.settings.backgrounds)
     return Chain(
         shard,
@@ -84,11 +83,11 @@ def start_chain(shard: Shard, problem: Problem) -> Chain:
     )
 
 
-def evidence_for(chain: Chain, problem: Problem, corpus: Report) -> Features:
+def evidence_for(chain: Chain, problem: Problem, corpus: Report) -> Evidence:
     """What the other documents say about the chain's slots, by the report of the last round."""
     groups, own = chain.beliefs.groups, own_usage(chain.beliefs.groups, chain.beliefs.probability)
     rest = Corpus(corpus.usage.toarray()[0], corpus.counts[chain.word_ids], _totals(corpus))
-    return corpus_features(chain.shard, groups, own, chain.topics, rest, problem.candidates)
+    return gather_evidence(chain.shard, groups, own, chain.topics, rest, problem.candidates)
 
 
 def reweigh(chain: Chain, problem: Problem, corpus: Report) -> Beliefs:

@@ -1,5 +1,6 @@
 """What the words around a mention say about it."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from functools import cache
 
@@ -30,6 +31,13 @@ KIND_WORDS = {
     "mountain": "mount mountain mountains range",
 }
 KINDS = ("", *KIND_WORDS)
+_DESCRIPTIONS = "a an the one both located situated ein eine uma um"
+_NOUNS = (
+    "city town village suburb hamlet community place municipality borough township parish seat "
+    "settlement neighborhood neighbourhood locality district commune capital area cdp county ward "
+    "stadt gemeinde dorf ortsteil cidade município vila freguesia"
+)
+_LONGEST_ASIDE = 60  # In tokens.
 _PHRASE_ENDS = ". , ; : ) and or to at in into for from by is was were with on near which we i"
 
 
@@ -60,8 +68,21 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
         # "The Hudson" is a river, but "the Hudson office" is in a town.
         "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
         "after_at": among(first - 1, "at"),
+        "described": _described(tokens, after, among),
         "listed": in_listing(tokens, doc, first),
     }
+
+
+def _described(tokens: Tokens, after: Array, among: Callable[[Array, str], Array]) -> Array:
+    """Whether the text goes on to say what the place is: "Ely (...) is a city in"."""
+    closing = np.flatnonzero(tokens.hash == _hashes(")")[0])
+    closed = np.append(closing, -1)[np.searchsorted(closing, after)] + 1
+    verb = np.where(among(after, "(") & (closed - after < _LONGEST_ASIDE), closed, after)
+    is_defined = among(verb, "is was , ist war é foi") & among(verb + 1, _DESCRIPTIONS)
+    is_named = among(verb + 2, _NOUNS)
+    for step in range(3, 9):
+        is_named |= among(verb + step, _NOUNS)
+    return is_defined & is_named
 
 
 @cache

@@ -31,6 +31,22 @@ class Corpus(NamedTuple):
     totals: Array  # Of each topic.
 
 
+class Hints(NamedTuple):
+    """Candidates that groups may lie near, in order of group."""
+
+    group: Array
+    candidate: Array
+    weight: Array
+
+
+class Evidence(NamedTuple):
+    slots: Features
+    hints: Hints
+
+
+NO_EVIDENCE = Evidence({}, Hints(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)))
+
+
 class _Sampled(NamedTuple):
     """The shard's tokens, by document and then by word."""
 
@@ -48,14 +64,14 @@ def own_usage(groups: Groups, probability: Array) -> Array:
     return np.rint(_WHOLE * shares).astype(np.int64)
 
 
-def corpus_features(
+def gather_evidence(
     shard: Shard,
     groups: Groups,
     own: Array,
     topics: Array | None,
     corpus: Corpus,
     candidates: Candidates,
-) -> Features:
+) -> Evidence:
     """`own` and `topics` are what the shard itself has put into `corpus`. None is nothing."""
     where, group = candidates.geography, owners_of(groups.bounds)
     doc, candidate = groups.doc[group], groups.candidate
@@ -84,12 +100,29 @@ def corpus_features(
     foreign = np.log((np.maximum(in_country, 0) + 20 + busiest / 100) / (1.01 * busiest + 20))
     in_cell = np.maximum(elsewhere(where.topic, is_local) - used * is_local[candidate], 0)
     typical = _typical(np.bincount(where.topic, corpus.usage * is_local) / _WHOLE)
-    return {
+    slots = {
         "corpus_name": np.clip(np.log((used / expected + 2) / (uses + 2)), -2, 3),
         "corpus_region": obscure * np.log((in_cell + 2 + typical / 10) / (1.1 * typical + 2)),
         "corpus_country": obscure * foreign,
         "words": _word_feature(shard, groups, topics, corpus, candidates) * is_local[candidate],
     }
+    return Evidence(slots, _hints(groups, corpus, candidates))
+
+
+def _hints(groups: Groups, corpus: Corpus, candidates: Candidates) -> Hints:
+    """For each name that is not in the gazetteer, the busiest place where the sampler puts it."""
+    where = candidates.geography
+    usage = corpus.usage * (where.radius_km < _LOCAL_KM)
+    busiest = np.full(len(candidates.cells), -1)
+    order = np.argsort(usage, kind="stable")
+    busiest[where.topic[order]] = np.where(usage[order] > 0, order, -1)
+    lacking = np.flatnonzero(np.diff(groups.bounds) == 0)
+    counts = corpus.counts[groups.word[lacking]][:, : len(busiest)].tocoo()
+    own = np.bincount(groups.of_mention, minlength=len(groups.doc))[lacking]
+    total = np.bincount(counts.row, counts.data, len(lacking))
+    weight = counts.data / total[counts.row] * np.log1p(np.maximum(total - own, 0))[counts.row]
+    kept = (busiest[counts.col] >= 0) & (counts.data > 0.2 * total[counts.row]) & (weight > 0)
+    return Hints(lacking[counts.row[kept]], busiest[counts.col[kept]], weight[kept])
 
 
 def _typical(usage: Array) -> float:

@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 
 from toposcope.compilation import compiled
 from toposcope.gazetteer.entries import Match
+from toposcope.gazetteer.variants import Variant
 from toposcope.model.candidates import COUNTY, STATE, Candidates, Geography
 from toposcope.model.cues import KINDS, Link
 from toposcope.model.factors import Features
-from toposcope.model.relations import holds
+from toposcope.model.relations import holds, spot
 from toposcope.model.shards import Shard
 from toposcope.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
 
@@ -37,10 +38,12 @@ class Groups(NamedTuple):
     word: Array
     bounds: Array
     candidate: Array
+    holder: Array  # The group that the text puts it in, as in "Zed, Texas", or -1.
 
 
 class Wording(NamedTuple):
     slots: Features
+    described: Array  # Whether the text says of each group what and where it is.
     unknown: Features  # Of each group's being a place that the gazetteer lacks.
 
 
@@ -68,7 +71,10 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     lengths = np.append(np.diff(candidates.bounds), 0)[name[first]]
     slots = ranges(candidates.bounds[name[first]], lengths)
     doc = shard.column("doc")[first]
-    groups = Groups(of_mention, doc, section[first], word[first], bounds_of(lengths), slots)
+    holder = np.full(len(first), -1)
+    holder[of_mention[firm]] = of_mention[np.flatnonzero(firm) + 1]
+    described = np.bincount(of_mention, shard.column("described"), len(first)) > 0
+    groups = Groups(of_mention, doc, section[first], word[first], bounds_of(lengths), slots, holder)
     features = _cue_features(shard, groups, candidates)
     for label, chosen in (
         ("qualified", qualified & ~loose),
@@ -78,11 +84,16 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
         features[label] = _contained(
             groups, of_mention[pairs], of_mention[pairs + 1], candidates.geography
         )
+    prominence = candidates.table["prominence"].to_numpy()[slots]
+    # A place that needs explaining is seldom the famous one.
+    features["described_prominence"] = described[owners_of(groups.bounds)] * np.clip(prominence, 0, 20)
     unknown = {
         "unknown": np.ones(len(first)),
+        "unknown_company": _lacking_share(groups, candidates),
+        "unknown_described": described,
         "unknown_orphan": np.bincount(of_mention, orphan & ~loose, len(first)) > 0,
     }
-    return groups, Wording(features, unknown)
+    return groups, Wording(features, described, unknown)
 
 
 def _qualifications(link: Array, name: Array, candidates: Candidates) -> tuple[Array, Array, Array]:
@@ -113,6 +124,14 @@ def _adopt_roles(scope: Array, role: Array) -> Array:
     adopted = np.empty_like(role)
     adopted[order] = roles
     return adopted
+
+
+def _lacking_share(groups: Groups, candidates: Candidates) -> Array:
+    """The share of the section's other names that the gazetteer lacks: how thin it is here."""
+    written = candidates.table["variant"].to_numpy()[groups.candidate] <= Variant.REWORDED
+    lacking = np.bincount(owners_of(groups.bounds), written, len(groups.doc)) == 0
+    others = np.bincount(groups.section)[groups.section] - 1
+    return np.asarray((np.bincount(groups.section, lacking)[groups.section] - lacking) / (others + 3))
 
 
 def _cue_features(shard: Shard, groups: Groups, candidates: Candidates) -> Features:
@@ -147,7 +166,7 @@ def _any_contained(joined: Array, name: Array, bounds: Array, where: Geography) 
             for area in range(bounds[name[mention + 1]], bounds[name[mention + 1] + 1]):
                 if where.radius_km[area] > 0:
                     for part in range(bounds[name[mention]], bounds[name[mention] + 1]):
-                        found[mention] |= holds(where, area, part)
+                        found[mention] |= holds(spot(where, area), spot(where, part))
     return found
 
 
@@ -158,6 +177,6 @@ def _contained(groups: Groups, inner: Array, outer: Array, where: Geography) -> 
     for pair in range(len(inner)):
         for area in range(groups.bounds[outer[pair]], groups.bounds[outer[pair] + 1]):
             for part in range(groups.bounds[inner[pair]], groups.bounds[inner[pair] + 1]):
-                if holds(where, groups.candidate[area], groups.candidate[part]):
+                if holds(spot(where, groups.candidate[area]), spot(where, groups.candidate[part])):
                     marked[area] = marked[part] = True
     return marked

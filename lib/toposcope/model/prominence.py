@@ -37,6 +37,8 @@ def prominence_features(candidates: pa.Table) -> Features:
         "usual_name": match == Match.USUAL,
         "short_name": match == Match.SHORT,
         "alias": match == Match.ALIAS,
+        # Any one of a famous place's hundreds of aliases is seldom used.
+        "famous_alias": (match == Match.ALIAS) * np.maximum(fame - 2, 0),
         "abbreviation": (match == Match.ABBREVIATION) | (match == Match.DEMONYM),
         "reworded": variant == Variant.REWORDED,
         "respelt": variant == Variant.RESPELT,

@@ -1,34 +1,62 @@
-"""How two candidates lie to each other."""
+"""How two places lie to each other. A place is a tuple, so that compiled loops keep it at hand."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from toposcope.compilation import inlined
+from toposcope.compilation import compiled, inlined
 from toposcope.model.candidates import COUNTRY, COUNTY, POINT, STATE, Geography
-from toposcope.ragged import Array
 
 _SMALLEST_AREA_KM = 15.0
+_AREA_SLACK = 1.3  # An area reaches further than a circle of its size.
+
+
+class Spot(NamedTuple):
+    x: float
+    y: float
+    z: float
+    radius_km: float
+    level: int
+    country: int
+    state: int
+    county: int
 
 
 @inlined
-def squared_km(points: Array, point: int, others: Array, other: int) -> Any:
-    """The square of the chord between two points, which is their distance at the scales here."""
-    x, y = points[point, 0] - others[other, 0], points[point, 1] - others[other, 1]
-    return x * x + y * y + (points[point, 2] - others[other, 2]) ** 2
+def spot(where: Geography, at: int) -> Spot:
+    x, y, z = where.middle[at, 0], where.middle[at, 1], where.middle[at, 2]
+    divisions = where.country[at], where.state[at], where.county[at]
+    return Spot(x, y, z, where.radius_km[at], where.level[at], divisions[0], divisions[1], divisions[2])
 
 
-@inlined
-def holds(where: Geography, area: int, part: int) -> Any:
-    """Whether one candidate lies in another: by their codes if both have them, else by distance."""
-    level = where.level[area]
-    if level != POINT and where.level[part] >= level:
+@compiled
+def squared_km(one: Spot, other: Spot) -> Any:
+    """The square of the chord between two places, which is their distance at the scales here."""
+    return (one.x - other.x) ** 2 + (one.y - other.y) ** 2 + (one.z - other.z) ** 2
+
+
+@compiled
+def holds(area: Spot, part: Spot) -> Any:
+    """Whether one place lies in another: by their codes if both have them, else by distance."""
+    if area.level != POINT and part.level >= area.level:
         return False
-    if level == COUNTRY and where.country[part] >= 0:
-        return where.country[part] == where.country[area]
-    if level == STATE and where.state[part] >= 0:
-        return where.state[part] == where.state[area]
-    if level == COUNTY and where.county[part] >= 0:
-        return where.county[part] == where.county[area]
-    radius = where.radius_km[area]
-    if radius < _SMALLEST_AREA_KM or where.radius_km[part] >= radius:
+    if area.level == COUNTRY and part.country >= 0:
+        return part.country == area.country
+    if area.level == STATE and part.state >= 0:
+        return part.state == area.state
+    if area.level == COUNTY and part.county >= 0:
+        return part.county == area.county
+    if area.radius_km < _SMALLEST_AREA_KM or part.radius_km >= area.radius_km:
         return False
-    return squared_km(where.xyz, area, where.xyz, part) < (1.3 * radius) ** 2
+    return squared_km(area, part) < (_AREA_SLACK * area.radius_km) ** 2
+
+
+@compiled
+def falloff(one: Spot, other: Spot, scale_km: float) -> Any:
+    """1 for the same point, a quarter at the scale. Areas widen the scale."""
+    reach = (scale_km + one.radius_km + other.radius_km) ** 2
+    return (reach / (reach + squared_km(one, other))) ** 2
+
+
+@compiled
+def nearness(one: Spot, other: Spot, scale_km: float) -> Any:
+    """`falloff`, but an area is near more places than a point is, and says less about each."""
+    return falloff(one, other, scale_km) * scale_km / (scale_km + one.radius_km + other.radius_km)

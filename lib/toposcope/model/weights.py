@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from toposcope.model.candidates import Candidates
-from toposcope.model.coherence import Coherence, cohere, tie_groups
-from toposcope.model.factors import Features, score
+from toposcope.model.coherence import Coherence, cohere
+from toposcope.model.evidence import Evidence
+from toposcope.model.factors import score
 from toposcope.model.groups import Groups, Wording
 from toposcope.model.shards import Shard
+from toposcope.model.ties import tie_groups
 from toposcope.ragged import Array, bounds_of, owners_of, ranges
 
 _PASSES = 3
-_OPENING_TEMPERATURE = 1.5  # Flatter first weights let two small neighbours find each other.
+_OPENING_HEAT = 1.5  # Flatter first weights let two small neighbours find each other.
 
 
 class Surroundings(NamedTuple):
@@ -42,22 +44,20 @@ def flat_beliefs(shard: Shard, candidates: Candidates) -> Beliefs:
         ranges(candidates.bounds[name], lengths),
         np.arange(len(name)),
     )
-    groups = Groups(own, shard.column("doc"), own, shard.column("word"), bounds, slots)
+    groups = Groups(own, shard.column("doc"), own, shard.column("word"), bounds, slots, np.full(len(name), -1))
     nowhere = Surroundings(np.full(len(name), -1), np.zeros(len(name)), np.zeros(len(name)))
     return Beliefs(groups, 1 / lengths[owners_of(bounds)], nowhere)
 
 
 def weigh(
-    shard: Shard, groups: Groups, wording: Wording, evidence: Features, candidates: Candidates
+    shard: Shard, groups: Groups, wording: Wording, evidence: Evidence, candidates: Candidates
 ) -> tuple[Beliefs, Coherence]:
     """The beliefs, and the features of coherence that went into them."""
-    factors, ties = candidates.factors, tie_groups(shard, groups)
+    factors, ties = candidates.factors, tie_groups(shard, groups, wording.described, evidence.hints)
     fixed = candidates.table["prominence"].to_numpy()[groups.candidate]
-    fixed = fixed + score(wording.slots | evidence, factors)
+    fixed = fixed + score(wording.slots | evidence.slots, factors)
     unknown = score(wording.unknown, factors)
-    probability = normalise(
-        groups.bounds, fixed / _OPENING_TEMPERATURE, unknown / _OPENING_TEMPERATURE
-    )
+    probability = normalise(groups.bounds, fixed / _OPENING_HEAT, unknown / _OPENING_HEAT)
     for done in range(_PASSES):
         context = cohere(groups, ties, probability, candidates.geography, factors["continuity"])
         scores = fixed + score(context.slots, factors), unknown + score(context.unknown, factors)
