@@ -68,6 +68,9 @@ def examples_of(trial: Trial) -> Examples:
     km = distance_km(lat[groups.candidate], lon[groups.candidate], *truth[:2, owner])
     nearest = pd.Series(km).groupby(owner).min().reindex(range(size)).to_numpy()
     lacking = ~(nearest <= RIGHT_KM)
+    # WikToR has lost many a minus sign. Such a label is no example of an unknown place.
+    unsigned = distance_km(*np.abs([lat[groups.candidate], lon[groups.candidate]]), *np.abs(truth[:2, owner]))
+    truth[0, lacking & (np.bincount(owner, unsigned < _SAME_SPOT_KM, size) > 0)] = np.nan
     prominent = {k: v[groups.candidate] for k, v in prominence_features(candidates.table).items()}
     slots = prominent | wording.slots | evidence.slots | context.slots
     features = pd.concat([_frame(slots), _frame(wording.unknown | context.unknown)]).fillna(0)

@@ -73,3 +73,9 @@ class Grid:
 
     def _steps(self, degrees: ArrayLike) -> Any:
         return np.floor(np.divide(degrees, self.degrees)).astype(np.int64)
+
+
+def positions_in(known: Array, cells: Array) -> Array:
+    """Each cell's position in a sorted array of cells, or -1."""
+    positions = np.searchsorted(known, cells)
+    return np.where(np.append(known, -2)[positions] == cells, positions, -1)

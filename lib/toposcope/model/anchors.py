@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from toposcope.compilation import compiled, inlined
+from toposcope.gazetteer.grid import positions_in
 from toposcope.model.candidates import Candidates
 from toposcope.model.kernel import Lists
 from toposcope.model.shards import Shard
@@ -101,7 +102,7 @@ def _map(candidates: Candidates) -> _Map:
         candidates.cover_bounds,
         candidates.cover,
         EARTH_RADIUS_KM * unit_vectors(*grid.centre(cells)),
-        candidates.topics_of(grid.neighbours(cells)),
+        positions_in(cells, grid.neighbours(cells)),
     )
 
 

@@ -77,11 +77,6 @@ class Candidates:
         """Rows of `table`, with nulls for -1."""
         return self.table.take(pa.array(rows, mask=rows < 0))
 
-    def topics_of(self, cells: Array) -> Array:
-        """Each cell's topic, or -1."""
-        topics = np.searchsorted(self.cells, cells)
-        return np.where(np.append(self.cells, -2)[topics] == cells, topics, -1)
-
 
 def gather_candidates(
     matched: pa.Table, gazetteers: Gazetteers, kind: str, factors: Factors = FITTED

@@ -13,10 +13,11 @@ from toposcope.model import kernel
 from toposcope.model.anchors import Anchors, full_anchors, paper_anchors
 from toposcope.model.candidates import Candidates
 from toposcope.model.counts import count_topics, lists_of, log_likelihood, matrix_of
-from toposcope.model.evidence import NO_EVIDENCE, Corpus, Evidence, gather_evidence, own_usage
+from toposcope.model.evidence import NO_EVIDENCE, Evidence, gather_evidence, own_usage
 from toposcope.model.groups import group_mentions
 from toposcope.model.settings import ModelSettings
 from toposcope.model.shards import Shard
+from toposcope.model.votes import Lexicon
 from toposcope.model.weights import Beliefs, flat_beliefs, weigh
 from toposcope.ragged import Array
 
@@ -85,9 +86,11 @@ def start_chain(shard: Shard, problem: Problem) -> Chain:
 
 def evidence_for(chain: Chain, problem: Problem, corpus: Report) -> Evidence:
     """What the other documents say about the chain's slots, by the report of the last round."""
-    groups, own = chain.beliefs.groups, own_usage(chain.beliefs.groups, chain.beliefs.probability)
-    rest = Corpus(corpus.usage.toarray()[0], corpus.counts[chain.word_ids], _totals(corpus))
-    return gather_evidence(chain.shard, groups, own, chain.topics, rest, problem.candidates)
+    groups, cells = chain.beliefs.groups, problem.candidates.cells
+    own = own_usage(groups, chain.beliefs.probability), chain.topics
+    lexicon = Lexicon(corpus.counts[chain.word_ids], cells, _totals(corpus)[: len(cells)])
+    rest = corpus.usage.toarray()[0], lexicon
+    return gather_evidence(chain.shard, groups, own, rest, problem.candidates)
 
 
 def reweigh(chain: Chain, problem: Problem, corpus: Report) -> Beliefs:

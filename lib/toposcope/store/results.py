@@ -51,11 +51,7 @@ def _doubtful_names(mentions: DataFrame) -> DataFrame:
     """Ranked by how many mentions a correction can be expected to give a place."""
     is_place = f.col("resolved_to") == "place"
     is_plain = ~f.col("demonym") & ~f.col("listed")
-    # A sea or a continent has little confidence only because it has no one point.
-    is_wide = f.col("kind").isin("sea", "continent", "region", "river")
-    doubtful = mentions.where(
-        is_plain & (~is_place | (~is_wide & (f.col("confidence") < _DOUBTFUL_BELOW)))
-    )
+    doubtful = mentions.where(is_plain & (~is_place | (f.col("confidence") < _DOUBTFUL_BELOW)))
     written = f.trim(f.regexp_replace("text", r"[\s_]+", " "))
     answer = f.struct("resolved_to", "place_id", f.col("name").alias("place"), "lat", "lon")
     # Whole numbers add up the same in any order, so the ranks do not depend on the cores.
