@@ -40,7 +40,11 @@ def towns(sources: Path) -> list[Place]:
             counties.get(town["geonameid"], ""),
             town["population"],
         )
-        if row and place.population > 100 * max(int(row[14]), 1000) and not town["alternatenames"][2:]:
+        if (
+            row
+            and place.population > 100 * max(int(row[14]), 1000)
+            and not town["alternatenames"][2:]
+        ):
             place.population = int(row[14])  # No city grows so, yet stays unknown abroad: a slip.
         aliases = town["alternatenames"] + ([row[1], *row[3].split(",")] if row else [])
         place.call((name for name in aliases if not re.match(AIRPORT_CODE, name)), Match.ALIAS)

@@ -69,7 +69,9 @@ def examples_of(trial: Trial) -> Examples:
     nearest = pd.Series(km).groupby(owner).min().reindex(range(size)).to_numpy()
     lacking = ~(nearest <= RIGHT_KM)
     # WikToR has lost many a minus sign. Such a label is no example of an unknown place.
-    unsigned = distance_km(*np.abs([lat[groups.candidate], lon[groups.candidate]]), *np.abs(truth[:2, owner]))
+    unsigned = distance_km(
+        *np.abs([lat[groups.candidate], lon[groups.candidate]]), *np.abs(truth[:2, owner])
+    )
     truth[0, lacking & (np.bincount(owner, unsigned < _SAME_SPOT_KM, size) > 0)] = np.nan
     prominent = {k: v[groups.candidate] for k, v in prominence_features(candidates.table).items()}
     slots = prominent | wording.slots | evidence.slots | context.slots
@@ -111,7 +113,12 @@ def _choice_loss(weights: Array, x: Array, examples: Examples) -> tuple[float, A
     for wanted in (examples.is_near, examples.is_nearest):
         chance = np.bincount(group, probability * wanted, size)
         loss -= examples.weight @ np.log(chance + _LABEL_NOISE) / 2
-        pull += (examples.weight / (chance + _LABEL_NOISE))[group] * probability * (chance[group] - wanted) / 2
+        pull += (
+            (examples.weight / (chance + _LABEL_NOISE))[group]
+            * probability
+            * (chance[group] - wanted)
+            / 2
+        )
     return loss, pull @ x
 
 
@@ -123,17 +130,27 @@ def _confidence_loss(weights: Array, x: Array, examples: Examples) -> tuple[floa
 
 def _solve(sets: Sequence[Examples], tables: list[pd.DataFrame], loss: Loss) -> dict[str, float]:
     names = list(tables[0])
-    guess, matrices = np.array([GUESSES[name] for name in names]), [t[names].to_numpy() for t in tables]
+    guess, matrices = (
+        np.array([GUESSES[name] for name in names]),
+        [t[names].to_numpy() for t in tables],
+    )
     # A factor may move further if its feature is small wherever it applies.
     values = np.vstack(matrices)
-    pull = _PRIOR_PULL * np.maximum((values**2).sum(0) / np.maximum((values != 0).sum(0), 1), 0.3) ** 0.5
+    pull = (
+        _PRIOR_PULL
+        * np.maximum((values**2).sum(0) / np.maximum((values != 0).sum(0), 1), 0.3) ** 0.5
+    )
 
     def objective(weights: Array) -> tuple[float, Array]:
         parts = [loss(weights, x, examples) for x, examples in zip(matrices, sets, strict=True)]
         penalty = pull @ (weights - guess) ** 2 / 2
-        return penalty + sum(p[0] for p in parts), pull * (weights - guess) + sum(p[1] for p in parts)
+        return penalty + sum(p[0] for p in parts), pull * (weights - guess) + sum(
+            p[1] for p in parts
+        )
 
-    return dict(zip(names, minimize(objective, guess, jac=True, method="L-BFGS-B").x.tolist(), strict=True))
+    return dict(
+        zip(names, minimize(objective, guess, jac=True, method="L-BFGS-B").x.tolist(), strict=True)
+    )
 
 
 def fit_factors(corpora: Sequence[str]) -> dict[str, float]:

@@ -37,9 +37,13 @@ def evaluate(arguments: Sequence[str], settings: Settings, progress: Progress) -
             size = tagged.agg(f.sum(f.octet_length("text"))).collect()[0][0]
         with progress.stage(f"{own.kind} model"):
             model = _fit(tagged, size, gazetteers, own, progress)
-            mentions, locations = (_rows(model, table.name) for table in (MENTIONS, DOCUMENT_LOCATIONS))
+            mentions, locations = (
+                _rows(model, table.name) for table in (MENTIONS, DOCUMENT_LOCATIONS)
+            )
         with progress.stage("baselines"):
-            published = model if own.kind == "paper" else _fit(tagged, size, gazetteers, paper, progress)
+            published = (
+                model if own.kind == "paper" else _fit(tagged, size, gazetteers, paper, progress)
+            )
             answers = {OURS: mentions, "paper": _rows(published, MENTIONS.name)}
             answers |= _guesses(mentions, published.problem.candidates, own.seed)
         tagged.unpersist()
@@ -47,7 +51,11 @@ def evaluate(arguments: Sequence[str], settings: Settings, progress: Progress) -
 
 
 def _fit(
-    tagged: DataFrame, size: int, gazetteers: Gazetteers, settings: ModelSettings, progress: Progress
+    tagged: DataFrame,
+    size: int,
+    gazetteers: Gazetteers,
+    settings: ModelSettings,
+    progress: Progress,
 ) -> Model:
     candidates = find_candidates(tagged, gazetteers, settings)
     return fit_model(tagged, size, candidates, settings, progress.update)
@@ -60,7 +68,9 @@ def _rows(model: Model, table: str) -> pd.DataFrame:
 def _guesses(mentions: pd.DataFrame, candidates: Candidates, seed: int) -> dict[str, pd.DataFrame]:
     """The most populous candidate for each mention, and a random one."""
     spans = mentions.sort_values(SPAN, ignore_index=True)
-    name = pd.Index(candidates.names.to_pylist(), dtype=object).get_indexer(spans["text"].map(name_of))
+    name = pd.Index(candidates.names.to_pylist(), dtype=object).get_indexer(
+        spans["text"].map(name_of)
+    )
     largest = best_of(candidates.bounds, candidates.table["population"].to_numpy())
     first, count = np.append(candidates.bounds[:-1], -1), np.append(np.diff(candidates.bounds), 1)
     chosen = {
@@ -68,6 +78,8 @@ def _guesses(mentions: pd.DataFrame, candidates: Candidates, seed: int) -> dict[
         "random": first[name] + np.random.default_rng(seed).integers(count[name]),
     }
     return {
-        system: spans[SPAN].join(candidates.take(rows).select(["place_id", "lat", "lon"]).to_pandas())
+        system: spans[SPAN].join(
+            candidates.take(rows).select(["place_id", "lat", "lon"]).to_pandas()
+        )
         for system, rows in chosen.items()
     }

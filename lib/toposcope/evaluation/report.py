@@ -24,7 +24,9 @@ def render(report: Mapping[str, Any]) -> str:
     tables = {f"Spans: {spans['gold']:,} marked, {spans['found']:,} found": {"toposcope": spans}}
     for key, scope in (("resolution", "located"), ("resolution_beside_peers", "scored for peers")):
         if key in report:
-            tables[f"Resolution: {report[key]['mentions']:,} mentions {scope}"] = report[key]["systems"]
+            tables[f"Resolution: {report[key]['mentions']:,} mentions {scope}"] = report[key][
+                "systems"
+            ]
     tables[f"Documents: {located['documents']:,} located"] = {"toposcope": located}
     heading = (
         f"{report['documents']:,} documents, {report['rejects']:,} rejects. In brackets: 95% "
@@ -53,4 +55,6 @@ def _cell(key: str, estimate: Mapping[str, float] | None) -> str:
         return ""
     digits = 3 if not key.endswith("error_km") else 1 if estimate["value"] < 100 else 0
     value, low, high = (f"{estimate[part]:.{digits}f}" for part in ("value", "low", "high"))
-    return f"{value} ({low}, {high})".replace("0.", ".") if digits == 3 else f"{value} ({low}, {high})"
+    return (
+        f"{value} ({low}, {high})".replace("0.", ".") if digits == 3 else f"{value} ({low}, {high})"
+    )

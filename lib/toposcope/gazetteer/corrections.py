@@ -49,7 +49,9 @@ def read_corrections(path: str, gazetteers: Sequence[GazetteerFile]) -> tuple[Co
     for row, key in zip(rows, keys, strict=True):
         if not key:
             raise InputError(f"{row.where}: the name is missing")
-        new = Correction(_unguarded(row, "name"), key, _unguarded(row, "doc_id"), _entry(row, entries))
+        new = Correction(
+            _unguarded(row, "name"), key, _unguarded(row, "doc_id"), _entry(row, entries)
+        )
         if corrections.setdefault((key, new.doc_id), new).entry != new.entry:
             raise InputError(f"{row.where}: an earlier line says otherwise about {new.name}")
     return tuple(corrections.values())

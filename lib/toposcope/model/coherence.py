@@ -115,8 +115,13 @@ def _listen(
             if other == group or weight <= NEGLIGIBLE:
                 continue
             # A name cannot vouch for its own neighbourhood, only for keeping its meaning.
-            if first < last and 0 <= sources.candidate[source] - groups.candidate[first] < last - first:
-                support[first + sources.candidate[source] - groups.candidate[first], _SAME] += weight
+            if (
+                first < last
+                and 0 <= sources.candidate[source] - groups.candidate[first] < last - first
+            ):
+                support[first + sources.candidate[source] - groups.candidate[first], _SAME] += (
+                    weight
+                )
             else:
                 heard[count], loudness[count], count = source, weight, count + 1
     for at in range(ties.bounds[group], ties.bounds[group + 1]):
@@ -164,7 +169,9 @@ def _densities(ties: Ties, sources: Sources, spots: list[Spot]) -> Array:
 
 
 @compiled
-def _confine(holder: int, sources: Sources, spots: list[Spot], heard: Array, loudness: Array) -> None:
+def _confine(
+    holder: int, sources: Sources, spots: list[Spot], heard: Array, loudness: Array
+) -> None:
     """Hush the sources outside the area that the text puts a group in."""
     if holder >= 0 and sources.bounds[holder] < sources.bounds[holder + 1]:
         first = sources.bounds[holder]

@@ -86,7 +86,9 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
         )
     prominence = candidates.table["prominence"].to_numpy()[slots]
     # A place that needs explaining is seldom the famous one.
-    features["described_prominence"] = described[owners_of(groups.bounds)] * np.clip(prominence, 0, 20)
+    features["described_prominence"] = described[owners_of(groups.bounds)] * np.clip(
+        prominence, 0, 20
+    )
     unknown = {
         "unknown": np.ones(len(first)),
         "unknown_company": _lacking_share(groups, candidates),
@@ -131,7 +133,9 @@ def _lacking_share(groups: Groups, candidates: Candidates) -> Array:
     written = candidates.table["variant"].to_numpy()[groups.candidate] <= Variant.REWORDED
     lacking = np.bincount(owners_of(groups.bounds), written, len(groups.doc)) == 0
     others = np.bincount(groups.section)[groups.section] - 1
-    return np.asarray((np.bincount(groups.section, lacking)[groups.section] - lacking) / (others + 3))
+    return np.asarray(
+        (np.bincount(groups.section, lacking)[groups.section] - lacking) / (others + 3)
+    )
 
 
 def _cue_features(shard: Shard, groups: Groups, candidates: Candidates) -> Features:

@@ -24,7 +24,9 @@ class Spot(NamedTuple):
 def spot(where: Geography, at: int) -> Spot:
     x, y, z = where.middle[at, 0], where.middle[at, 1], where.middle[at, 2]
     divisions = where.country[at], where.state[at], where.county[at]
-    return Spot(x, y, z, where.radius_km[at], where.level[at], divisions[0], divisions[1], divisions[2])
+    return Spot(
+        x, y, z, where.radius_km[at], where.level[at], divisions[0], divisions[1], divisions[2]
+    )
 
 
 @compiled

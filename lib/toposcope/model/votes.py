@@ -102,7 +102,7 @@ def _votes(groups: Groups, sampled: _Sampled, counts: Lists, regions: _Regions, 
 
 @compiled
 def _cast(votes: Array, sampled: _Sampled, first: int, end: int, counts: Lists, own: Array) -> None:
-    """One document's words vote, once in each section. A word that keeps to few regions weighs more."""
+    """A document's words vote, once in each section. One that keeps to few regions weighs more."""
     regions = votes.shape[1] - 1
     while first < end:
         word, last = sampled.word[first], first

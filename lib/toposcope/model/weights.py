@@ -44,7 +44,9 @@ def flat_beliefs(shard: Shard, candidates: Candidates) -> Beliefs:
         ranges(candidates.bounds[name], lengths),
         np.arange(len(name)),
     )
-    groups = Groups(own, shard.column("doc"), own, shard.column("word"), bounds, slots, np.full(len(name), -1))
+    groups = Groups(
+        own, shard.column("doc"), own, shard.column("word"), bounds, slots, np.full(len(name), -1)
+    )
     nowhere = Surroundings(np.full(len(name), -1), np.zeros(len(name)), np.zeros(len(name)))
     return Beliefs(groups, 1 / lengths[owners_of(bounds)], nowhere)
 
