@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -68,3 +69,51 @@ def write_jsonl(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(scope="session")
+def tagged_of():
+    """`TAGGED` documents from texts whose toponyms are in [brackets], with no tagger involved."""
+    import pyarrow as pa
+
+    from toposcope.corpus.documents import DOCUMENT, Document, Span, read_batch
+    from toposcope.tagging.settings import TaggingSettings
+    from toposcope.tagging.taggers import tag_batch
+
+    def document(number, marked):
+        found = enumerate(re.finditer(r"\[(.*?)\]", marked, re.DOTALL))
+        spans = tuple(Span(name.start() - 2 * n, name.end() - 2 * n - 2) for n, name in found)
+        return "", Document(f"{number:04}", re.sub(r"[][]", "", marked), lang="en", spans=spans)
+
+    def tag(texts):
+        batch = read_batch(document(*item) for item in enumerate(texts)).select(DOCUMENT.names)
+        return pa.table(tag_batch(batch, TaggingSettings("given")))
+
+    return tag
+
+
+@pytest.fixture(scope="session")
+def model_tables(tagged_of):
+    """The model's tables for such texts, fitted in this process. `without` hides gazetteer entries."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    from toposcope.gazetteer.grid import Grid
+    from toposcope.gazetteer.matching import match_embedded
+    from toposcope.gazetteer.sources import Gazetteers
+    from toposcope.model.candidates import gather_candidates
+    from toposcope.model.decoding import decode
+    from toposcope.model.local import build_shards, fit_locally
+    from toposcope.model.settings import ModelSettings
+
+    def fit(texts, without=(), corrections=(), **settings):
+        settings = ModelSettings(**settings)
+        shards = build_shards(tagged_of(texts), settings)
+        matched = match_embedded(sorted({n for s in shards for n in s.mentions["name"].to_pylist()}))
+        matched = matched.filter(pc.invert(pc.is_in(matched["place_id"], pa.array(without, pa.int64()))))
+        gazetteers = Gazetteers(Grid(), corrections=corrections)
+        chains, problem, fitted = fit_locally(shards, gather_candidates(matched, gazetteers, settings.kind), settings)
+        decoded = [decode(chain, problem, fitted.report) for chain in chains]
+        return {name: pa.concat_tables(d[name] for d in decoded).to_pandas() for name in decoded[0]}
+
+    return fit

@@ -37,6 +37,8 @@ QUICK = ModelSettings(sweeps=10)
 _REPEATS = 3
 _GROUPS_PER_CORPUS = 1500  # What each corpus counts as, beside the prior.
 _PRIOR_PULL = 30.0
+# Both corpora favour obscure places, so they are trusted least about prominence.
+_HELD, _HELD_PULL = ("population", "fame", "renown", "language", "unknown", "unknown_context"), 30.0
 _LABEL_NOISE = 0.03
 _SAME_SPOT_KM = 5.0
 
@@ -140,6 +142,8 @@ def _solve(sets: Sequence[Examples], tables: list[pd.DataFrame], loss: Loss) -> 
         _PRIOR_PULL
         * np.maximum((values**2).sum(0) / np.maximum((values != 0).sum(0), 1), 0.3) ** 0.5
     )
+
+    pull *= np.where(np.isin(names, _HELD), _HELD_PULL, 1)
 
     def objective(weights: Array) -> tuple[float, Array]:
         parts = [loss(weights, x, examples) for x, examples in zip(matrices, sets, strict=True)]

@@ -41,21 +41,22 @@ def _match_supplied(queries: DataFrame, files: Sequence[GazetteerFile], replace:
     # A scholar's table is small, and may be on the driver's disk alone.
     for file in (file for file in files if file.content == "own places"):
         entries = entries.unionByName(spark.createDataFrame(pa.concat_tables(file.tables())))
+    entries = entries.withColumn("supplied", f.lit(True))
     matched = entries.join(queries, "key", "inner")
     if alternates := [file for file in files if file.content == "alternate names"]:
         aliases = map_items(spark, alternates, _keyed, _ALTERNATE).join(queries, "key", "inner")
         places = _places(spark, entries, replace).join(f.broadcast(aliases), "place_id", "inner")
         matched = matched.unionByName(places.withColumn("match", f.lit(int(Match.ALIAS))))
-    matched = matched.withColumn("supplied", f.lit(True))
     return matched.withColumn("match", f.col("match").cast("byte")).select(*MATCHED.names)
 
 
 def _places(spark: SparkSession, entries: DataFrame, replace: bool) -> DataFrame:
     """The places that alternate names may belong to."""
-    places = entries.where(f.col("match") == int(Match.PRIMARY)).select(*ENTRY.names)
+    places = entries.where(f.col("match") == int(Match.PRIMARY)).select(*ENTRY.names, "supplied")
     if replace:
         return places
-    return places.unionByName(map_items(spark, [None], lambda _: [embedded.entries()], ENTRY))
+    own = map_items(spark, [None], lambda _: [embedded.entries()], ENTRY)
+    return places.unionByName(own.withColumn("supplied", f.lit(False)))
 
 
 def _keyed(file: GazetteerFile) -> Iterator[pa.Table]:

@@ -60,6 +60,18 @@ def paper_anchors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> Anc
     return Anchors(options, Lists(nothing, np.zeros(0, np.int32), np.zeros(0, np.float32)))
 
 
+def opening_options(shard: Shard, options: Lists) -> Lists:
+    """Where the published model's chain starts: in the cells that most of a document's names share.
+
+    A name that is used often holds on to its first cell, so a random start would take long to leave.
+    """
+    mention = owners_of(options.bounds)
+    doc, word = shard.column("doc")[mention], shard.column("word")[mention]
+    _, in_cell = np.unique(doc * (options.topic.max(initial=0) + 1) + options.topic, return_inverse=True)
+    names = np.bincount(np.unique(in_cell * len(shard.words) + word) // max(len(shard.words), 1))
+    return options._replace(weight=(names[in_cell] ** 6.0).astype(np.float32))
+
+
 def full_anchors(
     shard: Shard, beliefs: Beliefs, candidates: Candidates, backgrounds: int
 ) -> Anchors:
@@ -71,8 +83,11 @@ def full_anchors(
     world = _map(candidates)
     doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
     priors = _priors(doc_bounds, votes, world, backgrounds)
-    bounds = bounds_by_owner(mention, len(shard.mentions))
-    options = _options(bounds, shard.tokens.toponym_passage, candidate, probability, world, priors)
+    listed = shard.column("listed")
+    kept = ~listed[mention]
+    bounds = bounds_by_owner(mention[kept], len(shard.mentions))
+    mentions = shard.tokens.toponym_passage, listed
+    options = _options(mentions, bounds, candidate[kept], probability[kept], world, priors)
     return Anchors(options, priors)
 
 
@@ -198,13 +213,14 @@ def _agreed(topics: Array, mass: Array, xyz: Array) -> Array:
 
 @compiled
 def _options(
-    bounds: Array, passages: Array, candidate: Array, probability: Array, world: _Map, priors: Lists
+    mentions: tuple[Array, Array], bounds: Array, candidate: Array, probability: Array, world: _Map, priors: Lists
 ) -> Lists:
     """Each mention's topics. An area takes those of its cells that the passage is set in, if any.
 
-    An unknown place may take any region of its passage.
+    An unknown place may take any region of its passage, and a name in an index any background.
     """
-    room = (len(probability) + len(passages)) * (_MOST_REGIONS + 8)
+    passages, listed = mentions
+    room = (len(probability) + len(passages)) * np.diff(priors.bounds).max() + len(probability)
     topic, weight = np.empty(room, np.int32), np.empty(room, np.float32)
     ends, filled = np.zeros(len(bounds), np.int64), 0
     for mention, passage in enumerate(passages):
@@ -220,7 +236,7 @@ def _options(
                 filled += 1
             weight[first:filled] = probability[vote] / (filled - first)
         for region in setting[: len(setting) * (filled == ends[mention])]:
-            if region < len(world.xyz):
+            if (region >= len(world.xyz)) == listed[mention]:
                 topic[filled], weight[filled], filled = region, 1, filled + 1
         ends[mention + 1] = filled
     return Lists(ends, topic[:filled].copy(), weight[:filled].copy())

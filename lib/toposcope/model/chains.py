@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from toposcope.model import kernel
-from toposcope.model.anchors import Anchors, full_anchors, paper_anchors
+from toposcope.model.anchors import Anchors, full_anchors, opening_options, paper_anchors
 from toposcope.model.candidates import Candidates
 from toposcope.model.counts import count_topics, lists_of, log_likelihood, matrix_of
 from toposcope.model.evidence import NO_EVIDENCE, Evidence, gather_evidence, own_usage
@@ -109,6 +109,8 @@ def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tu
             chain, beliefs=beliefs, anchors=anchors, tally=np.zeros(len(anchors.options.topic))
         )
     topics, tally, (options, priors) = chain.topics.copy(), chain.tally.copy(), chain.anchors
+    if settings.kind == "paper" and step.number == 0:
+        options = opening_options(chain.shard, options)
     others = lists_of(
         corpus.counts[chain.word_ids] - count_topics(tokens.word_bounds, topics, size)
     )

@@ -33,6 +33,7 @@ def prominence_features(candidates: pa.Table) -> Features:
         "division": is_division,
         "wide_division": is_division * np.log1p(radius / 100),
         "feature": ~is_settled,
+        "feature_fame": ~is_settled * np.minimum(fame, 3.5),
         "own_entry": among("feature_code", OWN_FEATURE_CODE),
         "usual_name": match == Match.USUAL,
         "short_name": match == Match.SHORT,

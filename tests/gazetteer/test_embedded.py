@@ -1,0 +1,72 @@
+import gzip
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from toposcope.gazetteer import embedded
+from toposcope.gazetteer.keys import name_keys
+from toposcope.sphere import distance_km
+
+
+def test_it_is_small_and_well_formed():
+    entries = embedded.entries().to_pandas()
+    assert sum(file.stat().st_size for file in embedded.DATA.iterdir()) < 25e6
+    assert entries.place_id.is_unique
+    assert entries.lat.between(-90, 90).all()
+    assert entries.lon.between(-180, 180).all()
+    assert "Namibia" in set(entries[entries.country == "NA"].name)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "has_outline"),
+    [
+        ("Mailand", "town", False),
+        ("Kent County", "county", False),
+        ("Etna", "mountain", False),
+        ("Mesopotamia", "region", False),
+        ("Icelandic", "country", True),
+        ("Tenn.", "state", True),
+        ("Asia", "continent", True),
+        ("Red Sea", "sea", True),
+        ("Danube", "river", True),
+        ("Lake Titicaca", "lake", True),
+        ("Borneo", "island", True),
+    ],
+)
+def test_it_holds_every_kind_of_place(name, kind, has_outline):
+    found = embedded.look_up(name_keys([name]))[1].to_pandas().query("kind == @kind")
+    assert len(found)
+    assert not has_outline or embedded.outlines(found.place_id)
+
+
+def test_keys_before_between_and_after_all_others_find_nothing():
+    assert not len(embedded.look_up(name_keys(["", "0" * 40, "londonzz", "\U0002fa1d" * 9]))[1])
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("corpus", ["lgl", "geovirus", "wotr_train", "wiktor", "humboldt_de"])
+def test_it_covers_as_many_gold_mentions_as_the_reference(shared_data, reference, corpus):
+    with gzip.open(shared_data / "gold" / f"{corpus}.jsonl.gz") as lines:
+        gold = pd.DataFrame(t for line in lines for t in json.loads(line)["toponyms"])
+    gold = gold.dropna(subset=["lat"]).reset_index(drop=True)
+    gold["key"] = name_keys(gold.text.tolist()).to_pylist()
+    ours = embedded.look_up(name_keys(gold.text.unique().tolist()))[1].to_pandas()
+
+    def covered(entries):
+        pairs = gold.reset_index().merge(entries[["key", "lat", "lon"]], on="key")
+        near = distance_km(pairs.lat_x, pairs.lon_x, pairs.lat_y, pairs.lon_y) <= 161
+        return pairs["index"][np.asarray(near)].nunique()
+
+    print(corpus, covered(ours) / len(gold), covered(reference) / len(gold))
+    assert covered(ours) >= covered(reference)
+
+
+@pytest.fixture(scope="module")
+def reference(shared_data):
+    options = {"sep": "\t", "header": None, "usecols": range(1, 6), "quoting": 3, "na_filter": False}
+    rows = pd.concat(pd.read_csv(file, **options) for file in (shared_data / "gazetteer").iterdir())
+    rows["name"] = (rows[1] + "," + rows[2] + "," + rows[3]).str.split(",")
+    rows = rows.explode("name").rename(columns={4: "lat", 5: "lon"})
+    return rows.assign(key=name_keys(rows.name.tolist()).to_pylist())

@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import toposcope
+from toposcope.errors import InputError
+from toposcope.sphere import distance_km
+
+TEXTS = [
+    "The ferry from Hamilton called at Oakville and Toronto.",
+    "",
+    "Hamilton, New Zealand, lies south of Auckland. Later we came to Zorbington.",
+    "Nothing happened.",
+    "🦉 Kenya's team landed in Buenos\nAires.",
+]
+
+
+def test_each_result_is_independent_of_the_other_texts():
+    together = toposcope.geoparse(TEXTS)
+    alone = [toposcope.geoparse([text]).assign(doc_id=at) for at, text in enumerate(TEXTS)]
+    pd.testing.assert_frame_equal(together, pd.concat([f for f in alone if len(f)], ignore_index=True))
+    assert together.query("text == 'Hamilton'").country.tolist() == ["CA", "NZ"]
+    for row in together.itertuples():
+        assert TEXTS[row.doc_id][row.start_char : row.end_char] == row.text
+
+
+def test_no_texts_give_the_same_columns():
+    assert list(toposcope.geoparse([])) == list(toposcope.geoparse(TEXTS))
+
+
+@pytest.mark.parametrize(("texts", "message"), [("Paris", "a list"), (["a", None], "text 1")])
+def test_what_is_not_a_list_of_strings_is_refused(texts, message):
+    with pytest.raises(InputError, match=message):
+        toposcope.geoparse(texts)
+
+
+def test_it_does_not_load_spark(repository):
+    code = "import sys, toposcope; toposcope.geoparse(['In Rome.']); sys.exit('pyspark' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=repository / "lib").returncode == 0
+
+
+def test_a_finished_run_is_a_prior(demo):
+    text = "We drove the sleigh through the snow to Windsor for maple sugar."
+    without, informed = (toposcope.geoparse([text], prior=prior).iloc[0] for prior in (None, demo))
+    assert informed.country == "CA"
+    assert without.country != "CA" or informed.confidence > without.confidence
+    assert toposcope.geoparse([*TEXTS, text], prior=demo).confidence.iloc[-1] == pytest.approx(informed.confidence)
+
+
+def test_the_reported_kinds_of_text(shared_data):
+    cases = [json.loads(line) for line in (shared_data / "cases.jsonl").read_text().splitlines()]
+    found, failed = toposcope.geoparse([case["text"] for case in cases]), []
+    for at, case in enumerate(cases):
+        mentions = found[found.doc_id == at]
+        failed += [(case["kind"], name) for name in case["not_places"] if name in set(mentions.text)]
+        for place in case["places"]:
+            named = mentions[mentions.text == place["text"]]
+            if not (distance_km(named.lat, named.lon, place["lat"], place["lon"]) <= place["km"]).any():
+                failed.append((case["kind"], place["text"]))
+    assert not failed
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Trucks ran from Athens, OH to Naples, Maine.", {"Athens": "US", "Naples": "US"}),
+        ("DUBLIN, Calif. (Reuters) - Prices rose.", {"DUBLIN": "US", "Reuters": None}),
+        ("STORM HITS ST. LOUIS, MO. AND TULSA, OKLA.", {"ST. LOUIS": "US", "STORM": None}),
+        ("Nevada passed the bill.", {"Nevada": "US"}),
+        ("He moved from Japan to the U.K. in May.", {"U.K.": "GB", "May": None}),
+        ("Chilean miners went on strike.", {"Chilean": "CL"}),
+        ("Dr. Paul York, Ph.D., quoted Virginia Woolf.", {"York": None, "Virginia": None}),
+        ("Bath time is over. Mobile phones are off, or so it says.", {"Bath": None, "Mobile": None}),
+        ("We drove from Malaga to Vila Nova de Gaia.", {"Malaga": "ES", "Vila Nova de Gaia": "PT"}),
+        ("Traders from Mali, Quorvistan and Chad met.", {"Mali": "ML", "Chad": "TD"}),
+        ("Norway’s fleet (based at Bergen) beat Iceland's.", {"Norway": "NO", "Iceland": "IS"}),
+        ("🎉🇫🇷 We are in Lyon.", {"Lyon": "FR"}),
+        ("We came to New\r\nOrleans from _Memphis_.", {"New\r\nOrleans": "US", "Memphis": "US"}),
+        ("It was dry in Swakopmund.", {"Swakopmund": "NA"}),
+        ("We went from Smyrna to Peking by way of Siam.", {"Smyrna": "TR", "Peking": "CN", "Siam": "TH"}),
+        ("Trains link Newcastle with Maitland, Gosford and Sydney.", {"Newcastle": "AU"}),
+        ("She left Birmingham, England, for Birmingham, Alabama.", {"Birmingham": "US"}),
+    ],
+)
+def test_kinds_of_text_that_trouble_geoparsers(text, expected):
+    found = toposcope.geoparse([text])
+    countries = dict(zip(found.text, found.country.fillna(""), strict=True))
+    assert {name: countries.get(name) for name in expected} == expected
