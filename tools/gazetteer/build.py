@@ -32,7 +32,7 @@ def assemble(sources: Path) -> list[Place]:
     places += natural_earth.merge_islands(features, countries + divisions)
     places = list({p.place_id: p for p in places if not math.isnan(p.lat)}.values())
     places += supplement.features(places)
-    places += wordnet.extend(sources, places)
+    wordnet.name_places(sources, places)
     supplement.name_places(places)
     demonyms.derive(places)
     return sorted(places, key=lambda p: (p.country, p.admin1, p.admin2, p.place_id))

@@ -17,7 +17,7 @@ _LISTED_FAME = 20
 
 
 def move_countries(countries: list[Place]) -> None:
-    """Give long and scattered countries the round coordinates that reference works print."""
+    """Give long and scattered countries the conventional points that GeoNames gives them."""
     by_code = {country.country: country for country in countries}
     for row in _rows("country_points"):
         by_code[row["country"]].lat = float(row["lat"])

@@ -7,28 +7,28 @@ from pathlib import Path
 
 from draft import Index, Place
 
-from toposcope.gazetteer.entries import Match, own_id
+from toposcope.gazetteer.entries import Match
 
 _PLACE_FILES, _PERSON_FILE = ("15", "17"), "18"
-# The first pattern that a synset's classes match gives its feature code and the kinds it may be.
+# The first pattern that a synset's classes match gives the kinds that it may be, likeliest first.
 _CLASSES = (
-    (r"city|town|capital|\bport\b|village|borough|resort", "PPL", ("town", "state", "county")),
-    (r"continent", "CONT", ("continent", "region")),
-    (r"country|nation|republic|kingdom$", "RGN", ("country", "state", "island", "region")),
-    (r"state|province|county|territory", "RGN", ("state", "county", "district", "country")),
-    (r"river", "STM", ("river",)),
-    (r"lake", "LK", ("lake", "sea")),
-    (r"\bsea\b|ocean|gulf|bay|strait|sound|channel|estuary|inlet", "BAY", ("sea", "lake")),
-    (r"island|archipelago|isle|atoll", "ISL", ("island", "country", "state", "county", "district")),
-    (r"peak|mountain|volcano|range|hill", "MT", ("mountain",)),
-    (r"cape|waterfall|promontory", "CAPE", ("other", "region")),
+    (r"city|town|capital|\bport\b|village|borough|resort", ("town", "state", "county")),
+    (r"continent", ("continent", "region")),
+    (r"country|nation|republic|kingdom$", ("country", "state", "island", "region")),
+    (r"state|province|county|territory", ("state", "county", "district", "country")),
+    (r"river", ("river",)),
+    (r"lake", ("lake", "sea")),
+    (r"\bsea\b|ocean|gulf|bay|strait|sound|channel|estuary|inlet", ("sea", "lake")),
+    (r"island|archipelago|isle|atoll", ("island", "country", "state", "county", "district")),
+    (r"peak|mountain|volcano|range|hill", ("mountain",)),
+    (r"cape|waterfall|promontory", ("other", "region")),
     (
         r"area|region|district|desert|peninsula|park|valley|plain|plateau|site|center|square",
-        "RGN",
         ("state", "region", "district", "county", "island", "other", "country", "town"),
     ),
 )
-_SMALL_KM = 170  # A part of an area this small can stand at the area's own point.
+_UNIQUE = ("continent", "country")
+_HOLDERS = ("continent", "country", "state", "county", "town", "island", "sea")
 _KNOWN_FAME = 15  # Being in a dictionary counts as much as this many translations.
 
 
@@ -39,25 +39,24 @@ class Synset:
     pointers: dict[str, list[str]]
 
 
-def extend(sources: Path, places: list[Place]) -> list[Place]:
-    """Add names to the known places, and return those that only WordNet knows."""
+def name_places(sources: Path, places: list[Place]) -> None:
+    """WordNet has no coordinates, so a place is told from its namesakes by what it is part of."""
     folder = sources / "debian/usr/share/wordnet"
     nouns, index = _read(folder / "data.noun"), Index(places)
     classes = {key: found for key in nouns if (found := _class_of(key, nouns))}
     located: dict[str, Place] = {}
     for key in sorted(classes, key=lambda key: len(_wholes(key, nouns))):
         wholes = [located[whole] for whole in _wholes(key, nouns) if whole in located]
-        if place := _identify(nouns[key], classes[key][1], wholes, index):
+        wholes = [whole for whole in wholes if whole.kind in _HOLDERS and classes[key][0] not in _UNIQUE]
+        if place := _identify(nouns[key], classes[key], wholes, index):
             located[key] = place
-    new = {key: _place(key, classes[key][0], nouns, located) for key in classes.keys() - located}
-    located |= {key: place for key, place in sorted(new.items()) if place}
     for key, place in located.items():
         _name(place, nouns[key], nouns)
     for adjective in _read(folder / "data.adj").values():
         for key in adjective.pointers["\\"]:
             if key in located:
                 located[key].call(filter(str.istitle, adjective.lemmas), Match.DEMONYM)
-    return [place for _, place in sorted(new.items()) if place]
+    print(f"WordNet: {len(located):,} of {len(classes):,} places located")
 
 
 def _identify(
@@ -65,7 +64,9 @@ def _identify(
 ) -> Place | None:
     def fits(place: Place) -> bool:
         holders = [whole for whole in wholes if whole.radius_km] or wholes
-        return place.kind in kinds and (not holders or _holds(holders[0], place))
+        # With nothing to say where it is, "the West" must not become some province of that name.
+        is_free = place.kind not in ("state", "county", "district")
+        return place.kind in kinds and (_holds(holders[0], place) if holders else is_free)
 
     def rank(place: Place) -> tuple[bool, int, int, float]:
         usual = any(place.names.get(lemma, Match.ALIAS) <= Match.USUAL for lemma in synset.lemmas)
@@ -82,26 +83,6 @@ def _holds(whole: Place, part: Place) -> bool:
     return whole.km_to(part) < 2 * whole.radius_km + part.radius_km + 50
 
 
-def _place(
-    key: str, code: str, nouns: dict[str, Synset], located: dict[str, Place]
-) -> Place | None:
-    """A place that stands among its known parts, or else in the small area that holds it."""
-    parts = [located[part] for part in nouns[key].pointers["%p"] if part in located]
-    wholes = [located[whole] for whole in nouns[key].pointers["#p"] if whole in located]
-    place = Place(own_id("wordnet", key), nouns[key].lemmas[0], 0, 0, code)
-    if len(parts) >= 3 or (parts and not wholes):
-        place.gather(parts)
-    elif wholes and max(whole.radius_km for whole in wholes) < _SMALL_KM:
-        parts = wholes
-        place.gather(wholes)
-    else:
-        return None
-    if len({part.country for part in parts}) == 1:
-        place.country = parts[0].country
-        place.admin1 = parts[0].admin1 if len({part.admin1 for part in parts}) == 1 else ""
-    return place
-
-
 def _name(place: Place, synset: Synset, nouns: dict[str, Synset]) -> None:
     place.fame += _KNOWN_FAME
     place.call(_names(synset), Match.USUAL)
@@ -115,13 +96,13 @@ def _names(synset: Synset) -> list[str]:
     return [name for name in names if len(name) > 2] or synset.lemmas[:1]
 
 
-def _class_of(key: str, nouns: dict[str, Synset]) -> tuple[str, tuple[str, ...]] | None:
+def _class_of(key: str, nouns: dict[str, Synset]) -> tuple[str, ...] | None:
     if nouns[key].file not in _PLACE_FILES or not nouns[key].lemmas[0][0].isupper():
         return None
     classes = [nouns[parent].lemmas[0].lower() for parent in nouns[key].pointers["@i"]]
-    for pattern, code, kinds in _CLASSES:
+    for pattern, kinds in _CLASSES:
         if any(re.search(pattern, name) for name in classes):
-            return code, kinds
+            return kinds
     return None
 
 

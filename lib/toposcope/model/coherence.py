@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from toposcope.compilation import compiled
-from toposcope.model.candidates import COUNTRY, COUNTY, POINT, STATE, Geography
+from toposcope.model.candidates import COUNTY, POINT, STATE, Geography
 from toposcope.model.factors import Features
 from toposcope.model.groups import Groups
 from toposcope.model.relations import Spot, falloff, holds, nearness, spot, squared_km
 from toposcope.model.ties import NEGLIGIBLE, Sources, Ties, gather_sources
 from toposcope.ragged import Array, owners_of
 
-_NEAR, _WIDE, _STATE, _COUNTRY, _IN_COUNTY, _IN_STATE, _IN_COUNTRY, _HOLDS, _PEER, _SAME = range(10)
+_NEAR, _WIDE, _STATE, _IN_COUNTY, _IN_STATE, _IN_COUNTRY, _HOLDS, _PEER, _SAME = range(9)
 _NEAR_KM, _WIDE_KM, _PEER_KM, _ANSWER_KM, _UNRELATED_KM = 50.0, 300.0, 800.0, 120.0, 2500.0
 _COUNTY_KM, _STATE_KM = 60.0, 400.0  # The largest other areas that count as a county or a state.
 _OUTSIDE_HOLDER = 0.02
@@ -36,13 +36,12 @@ def cohere(
     sources = gather_sources(groups, ties, probability)
     theirs = Geography(*(column[sources.candidate] for column in where))
     support, anchor, at_anchor = _support(groups, ties, sources, theirs, where, continuity)
-    near, wide, state, country, in_county, in_state, in_country, held, peer, same = support.T
+    near, wide, state, in_county, in_state, in_country, held, peer, same = support.T
     slots = {
         "near": np.log1p(2 * near),
         "any_near": np.log1p(30 * np.minimum(near, 1)),
         "wide": np.log1p(5 * wide),
         "same_state": np.log1p(5 * state),
-        "same_country": np.log1p(5 * country),
         "in_county": np.log1p(10 * in_county),
         "in_state": np.log1p(10 * in_state),
         "in_country": np.log1p(10 * in_country),
@@ -153,7 +152,6 @@ def _relate(own: Spot, spots: list[Spot], heard: Array, loudness: Array, support
             support[_NEAR] += weight * nearness(own, other, _NEAR_KM)
             support[_STATE] += weight * (own.state >= 0 and own.state == other.state)
         support[_WIDE] += weight * nearness(own, other, _WIDE_KM)
-        support[_COUNTRY] += weight * (same_country and level < COUNTRY)
 
 
 @compiled

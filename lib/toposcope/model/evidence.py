@@ -97,6 +97,6 @@ def _hints(groups: Groups, usage: Array, lexicon: Lexicon, candidates: Candidate
     own = np.bincount(groups.of_mention, minlength=len(groups.doc))[lacking]
     total = np.bincount(counts.row, counts.data, len(lacking))
     share = counts.data / total[counts.row]
-    weight = share * np.log1p(np.maximum(total - own, 0))[counts.row]
+    weight = candidates.factors["hint"] * share * np.log1p(np.maximum(total - own, 0))[counts.row]
     kept = (busiest[counts.col] >= 0) & (share > _LEAST_HINT) & (weight > 0)
     return Hints(lacking[counts.row[kept]], busiest[counts.col[kept]], weight[kept])

@@ -30,6 +30,7 @@ def prominence_features(candidates: pa.Table) -> Features:
         "capital": among("feature_code", "PPLC"),
         "seat": among("feature_code", "PPLA", "PPLA2"),
         "country": among("kind", "country", "continent"),
+        "state": among("kind", "state"),
         "division": is_division,
         "wide_division": is_division * np.log1p(radius / 100),
         "feature": ~is_settled,

@@ -15,7 +15,6 @@ _CLOSE_MENTIONS, _CLOSE_CHARACTERS, _CLOSE_WEIGHT = 4, 80.0, 2.0
 _DESCRIPTION_CHARACTERS, _DESCRIPTION_WEIGHT = 250, 8.0
 _BOOK_SECTIONS, _BOOK_PLACES, _BOOK_WEIGHT = 3, 30, 0.15
 _LISTED_WEIGHT = 0.01
-_HINT_WEIGHT = 3.0
 
 
 class Ties(NamedTuple):
@@ -67,7 +66,7 @@ def gather_sources(groups: Groups, ties: Ties, probability: Array) -> Sources:
         bounds_by_owner(lists, 2 * size + documents),
         np.append(group, np.full(len(lists) - len(group), -1)).astype(np.int64),
         np.concatenate([candidate, place, hints.candidate]),
-        np.concatenate([weight, _BOOK_WEIGHT * importance, _HINT_WEIGHT * hints.weight]),
+        np.concatenate([weight, _BOOK_WEIGHT * importance, hints.weight]),
     )
 
 
