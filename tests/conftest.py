@@ -109,10 +109,16 @@ def model_tables(tagged_of):
     def fit(texts, without=(), corrections=(), **settings):
         settings = ModelSettings(**settings)
         shards = build_shards(tagged_of(texts), settings)
-        matched = match_embedded(sorted({n for s in shards for n in s.mentions["name"].to_pylist()}))
-        matched = matched.filter(pc.invert(pc.is_in(matched["place_id"], pa.array(without, pa.int64()))))
+        matched = match_embedded(
+            sorted({n for s in shards for n in s.mentions["name"].to_pylist()})
+        )
+        matched = matched.filter(
+            pc.invert(pc.is_in(matched["place_id"], pa.array(without, pa.int64())))
+        )
         gazetteers = Gazetteers(Grid(), corrections=corrections)
-        chains, problem, fitted = fit_locally(shards, gather_candidates(matched, gazetteers, settings.kind), settings)
+        chains, problem, fitted = fit_locally(
+            shards, gather_candidates(matched, gazetteers, settings.kind), settings
+        )
         decoded = [decode(chain, problem, fitted.report) for chain in chains]
         return {name: pa.concat_tables(d[name] for d in decoded).to_pandas() for name in decoded[0]}
 

@@ -21,7 +21,9 @@ TEXTS = [
 def test_each_result_is_independent_of_the_other_texts():
     together = toposcope.geoparse(TEXTS)
     alone = [toposcope.geoparse([text]).assign(doc_id=at) for at, text in enumerate(TEXTS)]
-    pd.testing.assert_frame_equal(together, pd.concat([f for f in alone if len(f)], ignore_index=True))
+    pd.testing.assert_frame_equal(
+        together, pd.concat([f for f in alone if len(f)], ignore_index=True)
+    )
     assert together.query("text == 'Hamilton'").country.tolist() == ["CA", "NZ"]
     for row in together.itertuples():
         assert TEXTS[row.doc_id][row.start_char : row.end_char] == row.text
@@ -47,7 +49,9 @@ def test_a_finished_run_is_a_prior(demo):
     without, informed = (toposcope.geoparse([text], prior=prior).iloc[0] for prior in (None, demo))
     assert informed.country == "CA"
     assert without.country != "CA" or informed.confidence > without.confidence
-    assert toposcope.geoparse([*TEXTS, text], prior=demo).confidence.iloc[-1] == pytest.approx(informed.confidence)
+    assert toposcope.geoparse([*TEXTS, text], prior=demo).confidence.iloc[-1] == pytest.approx(
+        informed.confidence
+    )
 
 
 def test_the_reported_kinds_of_text(shared_data):
@@ -55,10 +59,14 @@ def test_the_reported_kinds_of_text(shared_data):
     found, failed = toposcope.geoparse([case["text"] for case in cases]), []
     for at, case in enumerate(cases):
         mentions = found[found.doc_id == at]
-        failed += [(case["kind"], name) for name in case["not_places"] if name in set(mentions.text)]
+        failed += [
+            (case["kind"], name) for name in case["not_places"] if name in set(mentions.text)
+        ]
         for place in case["places"]:
             named = mentions[mentions.text == place["text"]]
-            if not (distance_km(named.lat, named.lon, place["lat"], place["lon"]) <= place["km"]).any():
+            if not (
+                distance_km(named.lat, named.lon, place["lat"], place["lon"]) <= place["km"]
+            ).any():
                 failed.append((case["kind"], place["text"]))
     assert not failed
 
@@ -73,14 +81,20 @@ def test_the_reported_kinds_of_text(shared_data):
         ("He moved from Japan to the U.K. in May.", {"U.K.": "GB", "May": None}),
         ("Chilean miners went on strike.", {"Chilean": "CL"}),
         ("Dr. Paul York, Ph.D., quoted Virginia Woolf.", {"York": None, "Virginia": None}),
-        ("Bath time is over. Mobile phones are off, or so it says.", {"Bath": None, "Mobile": None}),
+        (
+            "Bath time is over. Mobile phones are off, or so it says.",
+            {"Bath": None, "Mobile": None},
+        ),
         ("We drove from Malaga to Vila Nova de Gaia.", {"Malaga": "ES", "Vila Nova de Gaia": "PT"}),
         ("Traders from Mali, Quorvistan and Chad met.", {"Mali": "ML", "Chad": "TD"}),
         ("Norway’s fleet (based at Bergen) beat Iceland's.", {"Norway": "NO", "Iceland": "IS"}),
         ("🎉🇫🇷 We are in Lyon.", {"Lyon": "FR"}),
         ("We came to New\r\nOrleans from _Memphis_.", {"New\r\nOrleans": "US", "Memphis": "US"}),
         ("It was dry in Swakopmund.", {"Swakopmund": "NA"}),
-        ("We went from Smyrna to Peking by way of Siam.", {"Smyrna": "TR", "Peking": "CN", "Siam": "TH"}),
+        (
+            "We went from Smyrna to Peking by way of Siam.",
+            {"Smyrna": "TR", "Peking": "CN", "Siam": "TH"},
+        ),
         ("Trains link Newcastle with Maitland, Gosford and Sydney.", {"Newcastle": "AU"}),
         ("She left Birmingham, England, for Birmingham, Alabama.", {"Birmingham": "US"}),
     ],

@@ -75,7 +75,9 @@ def test_weighted_measures_equal_plain_ones_on_repeated_rows():
 
 def test_mentions_of_one_document_are_resampled_together():
     right = np.repeat([0.0, 1.0] * 5, 100)
-    by_document = measures.Bootstrap(pd.Series(np.arange(1000) // 100), 0).estimate(measures.mean(right))
+    by_document = measures.Bootstrap(pd.Series(np.arange(1000) // 100), 0).estimate(
+        measures.mean(right)
+    )
     assert by_document.value == 0.5
     assert by_document.high - by_document.low > 0.4
 

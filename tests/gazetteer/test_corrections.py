@@ -39,7 +39,10 @@ def test_a_correction_is_evidence_for_the_names_around_it(model_tables, correcti
 
 def test_names_that_are_no_place_go_and_missed_ones_come_in(tagged_of, corrections):
     rules = corrections("Florence,0000,none\nUpper Zorb,,,1,2\nKent,0001,,51,1\n")
-    texts = ["[Florence] left Upper\nZorb for Kent.", "[Florence] is not Kent, said Clark Kent. Qux!"]
+    texts = [
+        "[Florence] left Upper\nZorb for Kent.",
+        "[Florence] is not Kent, said Clark Kent. Qux!",
+    ]
     batch = tagged_of(texts).to_batches()[0]
 
     def names(add):

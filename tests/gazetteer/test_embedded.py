@@ -65,7 +65,13 @@ def test_it_covers_as_many_gold_mentions_as_the_reference(shared_data, reference
 
 @pytest.fixture(scope="module")
 def reference(shared_data):
-    options = {"sep": "\t", "header": None, "usecols": range(1, 6), "quoting": 3, "na_filter": False}
+    options = {
+        "sep": "\t",
+        "header": None,
+        "usecols": range(1, 6),
+        "quoting": 3,
+        "na_filter": False,
+    }
     rows = pd.concat(pd.read_csv(file, **options) for file in (shared_data / "gazetteer").iterdir())
     rows["name"] = (rows[1] + "," + rows[2] + "," + rows[3]).str.split(",")
     rows = rows.explode("name").rename(columns={4: "lat", 5: "lon"})

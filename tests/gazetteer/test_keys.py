@@ -12,7 +12,13 @@ WORDS = st.lists(st.text("abcdeéèñöøłçšžαβγ", min_size=1, max_size=8
 @given(WORDS, st.sampled_from([" ", "-", "\r\n", "\u00a0", "_ _"]))
 def test_case_spacing_and_composition_do_not_change_a_key(words, space):
     name = " ".join(words)
-    forms = [name, name.upper(), name.title(), space.join(words), unicodedata.normalize("NFD", name)]
+    forms = [
+        name,
+        name.upper(),
+        name.title(),
+        space.join(words),
+        unicodedata.normalize("NFD", name),
+    ]
     assert len(set(name_keys([*forms, f"The {name}", name_of(forms[3])]).to_pylist())) == 1
 
 

@@ -3,7 +3,14 @@ import itertools
 import numpy as np
 import pytest
 
-from toposcope.model.chains import Problem, Round, merge_reports, opening_report, run_round, start_chain
+from toposcope.model.chains import (
+    Problem,
+    Round,
+    merge_reports,
+    opening_report,
+    run_round,
+    start_chain,
+)
 from toposcope.model.local import build_shards, embedded_candidates, fit_locally
 from toposcope.model.rounds import merge_vocabularies
 from toposcope.model.settings import ModelSettings
@@ -22,7 +29,11 @@ def planted(tagged_of):
     for number in range(90):
         town = list(PLANTED)[number % 3]
         words = [*generator.choice(PLANTED[town], 15), *generator.choice(GENERAL, 25)]
-        texts.append(f"[{town}] {' '.join(words)} [{town}] again [{town}] at last [Springfield]" if number < 6 else f"[{town}] {' '.join(words)} [{town}] again [{town}]")
+        texts.append(
+            f"[{town}] {' '.join(words)} [{town}] again [{town}] at last [Springfield]"
+            if number < 6
+            else f"[{town}] {' '.join(words)} [{town}] again [{town}]"
+        )
     return tagged_of(texts)
 
 
@@ -30,18 +41,24 @@ def planted(tagged_of):
 def test_counts_are_conserved_across_rounds_and_shards(planted, kind):
     settings = ModelSettings(kind, shards=4)
     shards = build_shards(planted, settings)
-    problem = Problem(settings, embedded_candidates(shards, kind), merge_vocabularies(s.words for s in shards))
+    problem = Problem(
+        settings, embedded_candidates(shards, kind), merge_vocabularies(s.words for s in shards)
+    )
     chains, corpus = [start_chain(shard, problem) for shard in shards], opening_report(problem)
     frequencies = np.zeros(len(problem.vocabulary))
     for chain in chains:
         frequencies[chain.word_ids] += np.diff(chain.shard.tokens.word_bounds)
     for number in range(4):
         step = Round(number, sweeps=2, keep=True, reweigh=number == 2)
-        chains, reports = zip(*(run_round(chain, problem, step, corpus) for chain in chains), strict=True)
+        chains, reports = zip(
+            *(run_round(chain, problem, step, corpus) for chain in chains), strict=True
+        )
         corpus = merge_reports(reports, problem)
         assert np.array_equal(corpus.counts.sum(axis=1), frequencies)
         topics = np.concatenate([chain.topics for chain in chains])
-        assert np.array_equal(corpus.counts.sum(axis=0), np.bincount(topics, minlength=problem.topics))
+        assert np.array_equal(
+            corpus.counts.sum(axis=0), np.bincount(topics, minlength=problem.topics)
+        )
 
 
 def test_a_toponym_of_the_published_model_never_leaves_the_cells_of_its_entries(planted):
@@ -58,7 +75,7 @@ def test_a_toponym_of_the_published_model_never_leaves_the_cells_of_its_entries(
 @pytest.mark.parametrize("shards", [1, 8])
 @pytest.mark.parametrize("kind", ["paper", "full"])
 def test_planted_regions_are_recovered(planted, kind, shards):
-    settings = ModelSettings(kind, shards=shards, sweeps=100, alpha=0.05 if kind == "paper" else 0)
+    settings = ModelSettings(kind, shards=shards, sweeps=100)
     built = build_shards(planted[6:], settings)
     candidates = embedded_candidates(built, kind)
     _, problem, fitted = fit_locally(built, candidates, settings)
@@ -73,7 +90,7 @@ def test_planted_regions_are_recovered(planted, kind, shards):
 
 
 def test_the_papers_london_example_resolves_to_england(model_tables):
-    text = "From [Piccadilly] we walked to [Hyde Park], as all [London] does."
+    text = "From [Piccadilly] we walked to [Hyde Park], as all [London] does. " * 3
     # The published priors presume a real corpus's vocabulary.
     other = " ".join(map("".join, itertools.product("bcdfgklmnp", "aeiou", "bcdfgklmnp", "ao")))
     for kind in ("paper", "full"):

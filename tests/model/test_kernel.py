@@ -40,7 +40,15 @@ class Sampler:
 
     def sweeps(self, count):
         for seed in np.random.SeedSequence(1).generate_state(count, np.uint64):
-            kernel.sweep(self.tokens, self.topics, self.seating, *self.fixed, self.smoothing, seed, self.tally)
+            kernel.sweep(
+                self.tokens,
+                self.topics,
+                self.seating,
+                *self.fixed,
+                self.smoothing,
+                seed,
+                self.tally,
+            )
             yield self.topics
 
 
@@ -51,7 +59,9 @@ def test_long_run_frequencies_match_the_enumerated_posterior(plain):
     prior = np.zeros((2, 3)) if plain else np.array([[1.5, 0, 0.25], [0, 0.75, 0]])
     others = np.zeros((3, 3)) if plain else np.array([[2.0, 0, 1], [0, 3, 0], [0, 0, 1]])
     states = list(itertools.product(range(3), repeat=5))
-    exact = np.exp([joint(passages, words, np.array(z), prior, {4: weights}, others) for z in states])
+    exact = np.exp(
+        [joint(passages, words, np.array(z), prior, {4: weights}, others) for z in states]
+    )
     exact /= exact.sum()
 
     sampler, draws = Sampler(words, passages, [weights], prior, others), 60_000
@@ -80,7 +90,10 @@ def test_one_draw_among_many_topics_and_seats_has_the_exact_distribution():
 
 def test_counts_stay_true_and_toponyms_keep_to_their_options():
     generator, size = np.random.default_rng(0), 40
-    words, passages = generator.integers(30, size=900, dtype=np.int32), generator.integers(12, size=900)
+    words, passages = (
+        generator.integers(30, size=900, dtype=np.int32),
+        generator.integers(12, size=900),
+    )
     allowed = generator.random((100, size)) < 0.1
     allowed[:, 7] = True
     sampler = Sampler(words, passages, allowed, np.zeros((12, size)), np.zeros((30, size)))
@@ -91,7 +104,9 @@ def test_counts_stay_true_and_toponyms_keep_to_their_options():
         assert np.array_equal(sampler.seating.topic[sampler.seating.seat], topics)
     expected = np.zeros((30, size))
     np.add.at(expected, (owners_of(sampler.tokens.word_bounds), sampler.topics), 1)
-    assert np.array_equal(count_topics(sampler.tokens.word_bounds, topics, size).toarray(), expected)
+    assert np.array_equal(
+        count_topics(sampler.tokens.word_bounds, topics, size).toarray(), expected
+    )
 
 
 def test_the_log_likelihood_is_the_dirichlet_multinomial():

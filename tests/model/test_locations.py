@@ -35,7 +35,9 @@ def test_a_passage_that_only_thinks_of_home_stays_where_it_is_set(model_tables):
 @pytest.mark.parametrize(
     "template",
     [
-        "CONTENTS.\n\n" + "CHAPTER I. [Oslo]--The quays--[Bergen]--A storm--[Oslo] again\n\n" * 8 + "{}",
+        "CONTENTS.\n\n"
+        + "CHAPTER I. [Oslo]--The quays--[Bergen]--A storm--[Oslo] again\n\n" * 8
+        + "{}",
         "{}INDEX\n\n" + "[Bergen], its rain, 12\n[Oslo], harbour of, 3, 41\n" * 8,
     ],
     ids=["contents", "index"],

@@ -4,8 +4,22 @@ from hypothesis import strategies as st
 
 from toposcope.model.shards import build_shard
 
-PIECES = ["word ", "Word. ", "\n\n", "[San\r\nJosé]", "[🦉]", "北京", ", ", "1870 ", "_", "the ", "İ"]
-TEXTS = st.lists(st.lists(st.sampled_from(PIECES), max_size=120).map("".join), min_size=1, max_size=4)
+PIECES = [
+    "word ",
+    "Word. ",
+    "\n\n",
+    "[San\r\nJosé]",
+    "[🦉]",
+    "北京",
+    ", ",
+    "1870 ",
+    "_",
+    "the ",
+    "İ",
+]
+TEXTS = st.lists(
+    st.lists(st.sampled_from(PIECES), max_size=120).map("".join), min_size=1, max_size=4
+)
 
 
 @given(TEXTS)

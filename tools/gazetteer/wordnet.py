@@ -47,7 +47,9 @@ def name_places(sources: Path, places: list[Place]) -> None:
     located: dict[str, Place] = {}
     for key in sorted(classes, key=lambda key: len(_wholes(key, nouns))):
         wholes = [located[whole] for whole in _wholes(key, nouns) if whole in located]
-        wholes = [whole for whole in wholes if whole.kind in _HOLDERS and classes[key][0] not in _UNIQUE]
+        wholes = [
+            whole for whole in wholes if whole.kind in _HOLDERS and classes[key][0] not in _UNIQUE
+        ]
         if place := _identify(nouns[key], classes[key], wholes, index):
             located[key] = place
     for key, place in located.items():

@@ -38,7 +38,10 @@ _REPEATS = 3
 _GROUPS_PER_CORPUS = 1500  # What each corpus counts as, beside the prior.
 _PRIOR_PULL = 30.0
 # Both corpora favour obscure places, so they are trusted least about prominence.
-_HELD, _HELD_PULL = ("population", "fame", "renown", "language", "unknown", "unknown_context"), 30.0
+_HELD, _HELD_PULL = (
+    ("population", "fame", "renown", "language", "unknown", "unknown_context", "corpus_name"),
+    30.0,
+)
 _LABEL_NOISE = 0.03
 _SAME_SPOT_KM = 5.0
 

@@ -28,7 +28,6 @@ FACTORS = {
     "continuity between sections": "continuity",
     "the corpus's own prior": "corpus_name corpus_country",
     "the sampler's words": "words",
-    "neighbouring cells": "neighbours",
     "all that the corpus and the sampler add": "corpus_name corpus_country words hint",
 }
 
@@ -73,7 +72,9 @@ def vary_shards(corpora: list[str]) -> None:
 def cross_validate(corpora: list[str]) -> None:
     for kept in TRAINING:
         factors = fit_factors([kept])
-        print_row(f"fitted to {kept}", (f"{answers(c, factors)['right'].mean():.3f}" for c in corpora))
+        print_row(
+            f"fitted to {kept}", (f"{answers(c, factors)['right'].mean():.3f}" for c in corpora)
+        )
 
 
 if __name__ == "__main__":

@@ -67,7 +67,9 @@ def opening_options(shard: Shard, options: Lists) -> Lists:
     """
     mention = owners_of(options.bounds)
     doc, word = shard.column("doc")[mention], shard.column("word")[mention]
-    _, in_cell = np.unique(doc * (options.topic.max(initial=0) + 1) + options.topic, return_inverse=True)
+    _, in_cell = np.unique(
+        doc * (options.topic.max(initial=0) + 1) + options.topic, return_inverse=True
+    )
     names = np.bincount(np.unique(in_cell * len(shard.words) + word) // max(len(shard.words), 1))
     return options._replace(weight=(names[in_cell] ** 6.0).astype(np.float32))
 
@@ -213,7 +215,12 @@ def _agreed(topics: Array, mass: Array, xyz: Array) -> Array:
 
 @compiled
 def _options(
-    mentions: tuple[Array, Array], bounds: Array, candidate: Array, probability: Array, world: _Map, priors: Lists
+    mentions: tuple[Array, Array],
+    bounds: Array,
+    candidate: Array,
+    probability: Array,
+    world: _Map,
+    priors: Lists,
 ) -> Lists:
     """Each mention's topics. An area takes those of its cells that the passage is set in, if any.
 

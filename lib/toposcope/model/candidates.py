@@ -73,6 +73,11 @@ class Candidates:
         """Which candidates are a scholar's corrections."""
         return np.asarray(self.table["prominence"].to_numpy() == _CERTAIN)
 
+    @property
+    def settled(self) -> Array:
+        """Which candidates have their whole cover among the topics."""
+        return _is_settled(self.table)
+
     def take(self, rows: Array) -> pa.Table:
         """Rows of `table`, with nulls for -1."""
         return self.table.take(pa.array(rows, mask=rows < 0))
@@ -86,8 +91,7 @@ def gather_candidates(
     names = table["toponym"].combine_chunks().dictionary_encode()
     own_cells = grid.cell(table["lat"].to_numpy(), table["lon"].to_numpy())
     cover_bounds, covered = _covers(table, grid, areas=kind == "full")
-    settled = ~np.asarray(pc.is_in(table["kind"], pa.array(_UNSETTLED)))
-    cells = np.union1d(own_cells, covered[settled[owners_of(cover_bounds)]])
+    cells = np.union1d(own_cells, covered[_is_settled(table)[owners_of(cover_bounds)]])
     is_topic = np.isin(covered, cells)
     return Candidates(
         grid,
@@ -101,6 +105,10 @@ def gather_candidates(
         gazetteers.corrections,
         factors,
     )
+
+
+def _is_settled(table: pa.Table) -> Array:
+    return ~np.asarray(pc.is_in(table["kind"], pa.array(_UNSETTLED)))
 
 
 def _corrected(position: int) -> str:

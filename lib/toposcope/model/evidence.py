@@ -74,15 +74,16 @@ def usage_features(
     """The corpus's own prior, from how many other documents mean each slot's place, how many uses
     its country has, and how many the most used country has."""
     group, candidate, where = owners_of(groups.bounds), groups.candidate, candidates.geography
-    odds = np.exp(candidates.table["prominence"].to_numpy()[candidate] / 2)
+    odds = np.exp(candidates.table["prominence"].to_numpy()[candidate])
     expected = odds / np.bincount(group, odds)[group]
-    surprise = (used / expected + 2) / (np.bincount(group, used)[group] + 2)
+    uses = np.bincount(group, used)[group]
     # Every corpus names foreign capitals and countries. It is the foreign village that is unlikely.
     obscure = 1 / (1 + (candidates.table["fame"].to_numpy()[candidate] / 80) ** 2)
     obscure *= (where.level[candidate] < COUNTRY) & (where.country[candidate] >= 0)
     at_home = (np.maximum(in_country - used, 0) + 20 + busiest / 100) / (1.01 * busiest + 20)
     return {
-        "corpus_name": np.clip(np.log(surprise), -2, 3),
+        # 0 where the corpus only does what prominence would have it do.
+        "corpus_name": (used - expected * uses) / (uses + 5) * np.log1p(np.minimum(uses, 50)),
         "corpus_country": obscure * np.log(at_home),
     }
 

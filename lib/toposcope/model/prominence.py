@@ -21,6 +21,7 @@ def prominence_features(candidates: pa.Table) -> Features:
     match, variant = candidates["match"].to_numpy(), candidates["variant"].to_numpy()
     fame = np.log(np.maximum(candidates["fame"].to_numpy(), 1))
     radius, is_settled = candidates["radius_km"].to_numpy(), among("kind", *_SETTLED)
+    length = pc.utf8_length(candidates["toponym"]).to_numpy()
     is_division = among("kind", "state", "county", "district")
     return {
         "population": np.log1p(candidates["population"].to_numpy() / 1000) * is_settled,
@@ -44,5 +45,7 @@ def prominence_features(candidates: pa.Table) -> Features:
         "abbreviation": (match == Match.ABBREVIATION) | (match == Match.DEMONYM),
         "reworded": variant == Variant.REWORDED,
         "respelt": variant == Variant.RESPELT,
+        # A long name is unlikely to be one slip away from another by chance.
+        "respelt_length": (variant == Variant.RESPELT) * np.log(np.clip(length, 4, 14) / 7),
         "namesake": variant == Variant.NAMESAKE,
     }

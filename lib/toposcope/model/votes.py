@@ -12,11 +12,10 @@ from toposcope.model.counts import lists_of
 from toposcope.model.groups import Groups, sections_of
 from toposcope.model.kernel import Lists
 from toposcope.model.shards import Shard, stable_order
-from toposcope.ragged import Array, bounds_by_owner, owners_of
+from toposcope.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
 
 _WIDEST_WORD = 60  # A word with more topics than this says nothing about any.
 _LEAST_FOCUS = 0.05
-_LOCAL_KM = 150.0  # A wider place has no one cell to be voted for.
 
 
 class Lexicon(NamedTuple):
@@ -38,28 +37,34 @@ class _Sampled(NamedTuple):
 
 
 class _Regions(NamedTuple):
-    of_slot: Array
-    shares: Array
-    neighbours: Array
-    sharing: float
+    """Each candidate's regions: its own cell, or else the cells that it covers."""
+
+    bounds: Array
+    region: Array
+    shares: Array  # Of each region in the corpus.
 
 
 def word_votes(
     shard: Shard, groups: Groups, topics: Array | None, lexicon: Lexicon, candidates: Candidates
 ) -> Array:
-    """For each slot, log (its cell's votes / the votes that the cell's size alone would get it).
+    """For each slot, log (its cells' votes / the votes that their size alone would get it).
 
     `topics` are the shard's own part of the lexicon, which is left out. None is no part.
     """
-    regions = _Regions(
-        positions_in(lexicon.cells, candidates.table["cell"].to_numpy()[groups.candidate]),
-        lexicon.totals / max(lexicon.totals.sum(), 1),
-        positions_in(lexicon.cells, candidates.grid.neighbours(lexicon.cells)),
-        float(candidates.factors["neighbours"]),
-    )
     sampled = _sampled(shard, topics, np.diff(lexicon.counts.indptr) <= _WIDEST_WORD)
-    votes = _votes(groups, sampled, lists_of(lexicon.counts), regions, lexicon.counts.shape[1])
-    return np.asarray(votes * (candidates.geography.radius_km[groups.candidate] < _LOCAL_KM))
+    counts, regions = lists_of(lexicon.counts), _regions(lexicon, candidates)
+    return _votes(groups, sampled, counts, regions, lexicon.counts.shape[1])
+
+
+def _regions(lexicon: Lexicon, candidates: Candidates) -> _Regions:
+    covered = np.diff(candidates.cover_bounds)
+    starts = np.where(
+        covered, candidates.cover_bounds[:-1], len(candidates.cover) + np.arange(len(covered))
+    )
+    lengths = np.maximum(covered, 1) * candidates.settled
+    topics = np.append(candidates.cover, candidates.geography.topic)[ranges(starts, lengths)]
+    region = positions_in(lexicon.cells, candidates.cells)[topics]
+    return _Regions(bounds_of(lengths), region, lexicon.totals / max(lexicon.totals.sum(), 1))
 
 
 def _sampled(shard: Shard, topics: Array | None, is_telling: Array) -> _Sampled:
@@ -89,12 +94,10 @@ def _votes(groups: Groups, sampled: _Sampled, counts: Lists, regions: _Regions, 
         while group < len(groups.doc) and groups.doc[group] == doc:
             section = groups.section[group] - sampled.openings[doc]
             for slot in range(groups.bounds[group], groups.bounds[group + 1]):
-                region = regions.of_slot[slot]
-                got, due = votes[section, region], regions.shares[region]
-                for neighbour in regions.neighbours[region]:
-                    if neighbour >= 0:
-                        got += regions.sharing * votes[section, neighbour]
-                        due += regions.sharing * regions.shares[neighbour]
+                candidate, got, due = groups.candidate[slot], 0.0, 0.0
+                for at in range(regions.bounds[candidate], regions.bounds[candidate + 1]):
+                    got += votes[section, regions.region[at]]
+                    due += regions.shares[regions.region[at]]
                 feature[slot] = np.log((got + 0.5) / (due * votes[section, -1] + 0.5))
             group += 1
     return feature
