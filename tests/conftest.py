@@ -94,7 +94,7 @@ def tagged_of():
 
 @pytest.fixture(scope="session")
 def model_tables(tagged_of):
-    """The model's tables for such texts, fitted in this process. `without` hides gazetteer entries."""
+    """The model's tables for such texts, fitted in process. `without` hides entries."""
     import pyarrow as pa
     import pyarrow.compute as pc
 

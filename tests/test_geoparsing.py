@@ -40,7 +40,7 @@ def test_what_is_not_a_list_of_strings_is_refused(texts, message):
 
 
 def test_it_does_not_load_spark(repository):
-    code = "import sys, toposcope; toposcope.geoparse(['In Rome.']); sys.exit('pyspark' in sys.modules)"
+    code = "import sys, toposcope; toposcope.geoparse(['Rome']); exit('pyspark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=repository / "lib").returncode == 0
 
 

@@ -39,7 +39,7 @@ def test_names_resolve_as_a_reader_takes_them(model_tables, text, name, lat, lon
 
 
 def test_a_qualified_name_keeps_its_meaning_until_it_is_qualified_anew(model_tables):
-    text = "[Albany], [Georgia] is hot. [Albany] has pecans. [Albany], [Oregon] is wet. [Albany] has moss."
+    text = "[Albany], [Georgia] is hot. [Albany] is flat. [Albany], [Oregon] is wet. [Albany]!"
     mentions = model_tables([text])["mentions"].query("text == 'Albany'")
     assert mentions.lat.round().tolist() == [32, 32, 45, 45]
 

@@ -63,7 +63,7 @@ def paper_anchors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> Anc
 def opening_options(shard: Shard, options: Lists) -> Lists:
     """Where the published model's chain starts: in the cells that most of a document's names share.
 
-    A name that is used often holds on to its first cell, so a random start would take long to leave.
+    A name that is used often holds on to its first cell, so a random start would be slow to leave.
     """
     mention = owners_of(options.bounds)
     doc, word = shard.column("doc")[mention], shard.column("word")[mention]
