@@ -41,14 +41,14 @@ def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress
             lat, lon = np.array([(city.lat, city.lon) for city in cities]).T
             semantic = cosine_distances(np.array([city.vector for city in cities]))
             x, control = relation("semantic distance", semantic), _control(cities, settings)
-            km = great_circles(lat, lon)
-            y = relation("great-circle distance", logarithms(km)).values
+            y = relation("great-circle distance", logarithms(great_circles(lat, lon))).values
             mapper = started.enter_context(workers(statistics.engine, settings.spark))
             comparison = compare(x, y, control, statistics, mapper)
             baseline = _baseline(cities, noise, y, statistics, mapper)
             del y, control  # Each is 400 MB for 10,000 cities.
             maps = recover_maps(lat, lon, semantic, comparison, statistics, mapper)
         with progress.stage("report"):
+            km = great_circles(lat, lon)
             results = city_results(comparison, settings.cities.control, maps, baseline)
             circular = settings.vectors.trained == "regions" and not settings.vectors.hold_out
             sentence = city_sentence(comparison, baseline, circular)

@@ -1,11 +1,15 @@
 """Where an analysis runs: on Spark, or in this process. The results are the same."""
 
 import os
+import pickle
 import sys
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from toposcope.spark.settings import SparkSettings
 from toposcope.stats.arguments import Mapper
@@ -39,9 +43,24 @@ def spark_map(
 ) -> list[Any]:
     """The function, with the matrices that it holds, goes to each executor once."""
     context = spark.sparkContext
+    spread = context.parallelize(tasks, max(1, min(len(tasks), context.defaultParallelism)))
+    if context.master.startswith("local"):
+        # A broadcast would be copied by the JVM and by each worker. Mapped files are shared.
+        with tempfile.TemporaryDirectory(prefix="toposcope-") as folder:
+            load = _stored(function, folder)
+            return spread.mapPartitions(lambda own: map(load(), own)).collect()
     shared = context.broadcast(function)
     try:
-        spread = context.parallelize(tasks, max(1, min(len(tasks), context.defaultParallelism)))
         return spread.map(lambda task: shared.value(task)).collect()
     finally:
         shared.destroy()
+
+
+def _stored(value: Any, folder: str) -> Callable[[], Any]:
+    """Write a value's arrays to files, and return what rebuilds it on top of them."""
+    buffers: list[pickle.PickleBuffer] = []
+    rest = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    files = [f"{folder}/{number}.npy" for number in range(len(buffers))]
+    for file, buffer in zip(files, buffers, strict=True):
+        np.save(file, np.frombuffer(buffer.raw(), np.uint8))
+    return lambda: pickle.loads(rest, buffers=[np.load(file, mmap_mode="c") for file in files])
