@@ -71,7 +71,11 @@ def test_the_report_stands_alone_and_names_stay_text(command, vector_table):
     assert name in "".join(etree.fromstring(base64.b64decode(images[0])).itertext())
 
 
-def test_spark_gives_what_one_process_gives(command, vector_table, no_figures, spark):
+@pytest.mark.parametrize("master", ["local[2]", "yarn"])
+def test_spark_gives_what_one_process_gives(
+    command, vector_table, no_figures, spark, monkeypatch, master
+):
+    monkeypatch.setattr(spark.sparkContext, "master", master)  # It decides how matrices travel.
     words = "cities", "--vectors", vector_table(), "--replicates", 700, "--permutations", 600
     here, there = command(*words), command(*words, out="spark", engine="spark")
     for table in ("results", "permutations", "replicates"):
