@@ -22,6 +22,7 @@ from toposcope.ragged import Array
 
 _LANES = np.uint64(8)  # Sums that run side by side, so that no addition waits for the one before.
 _BLOCK_BITS = np.uint64(5)
+_STRIDE = np.uint64(4)
 _LOOKAHEAD = 4
 _ONE = np.uint64(1)
 
@@ -96,7 +97,7 @@ def sweep(
     prior_bounds, prior_topic, prior_weight = priors
     none, state = np.uint64(len(totals)), seed
     counts, inverse = np.zeros(none), 1 / (totals + all_beta)
-    blocks = np.zeros((none >> _BLOCK_BITS) + _ONE)
+    blocks = np.zeros(((none >> _BLOCK_BITS) // _STRIDE + _ONE) * _STRIDE)
     factor = np.zeros(np.uint64(len(blocks)) << _BLOCK_BITS, np.float32)
     lanes, spread = np.zeros(_LANES, np.float32), np.zeros(none + _ONE)
     mass = 0.0
@@ -234,15 +235,23 @@ def _draw_prior(topic: Array, weight: Array, at: Any, stop: Any, factor: Array, 
 
 @inlined
 def _draw_any(factor: Array, blocks: Array, left: float) -> Any:
-    block = np.uint64(0)
-    while block + _ONE < np.uint64(len(blocks)) and left >= blocks[block]:
-        left -= blocks[block]
-        block += _ONE
-    topic, stop = block << _BLOCK_BITS, block + _ONE << _BLOCK_BITS
-    while topic + _ONE < stop and left >= factor[topic]:
-        left -= factor[topic]
-        topic += _ONE
-    return topic
+    block, left = _find(blocks, np.uint64(0), np.uint64(len(blocks)), left)
+    return _find(factor, block << _BLOCK_BITS, block + _ONE << _BLOCK_BITS, left)[0]
+
+
+@inlined
+def _find(masses: Array, at: Any, stop: Any, left: float) -> tuple[Any, float]:
+    """Where the running sum passes `left`, and what is left there. It goes four at a time."""
+    while True:
+        one = np.float64(masses[at])
+        two = one + masses[at + _ONE]
+        three = two + masses[at + np.uint64(2)]
+        four = three + masses[at + np.uint64(3)]
+        if left < four or at + _STRIDE == stop:
+            passed = three if left >= three else two if left >= two else one if left >= one else 0.0
+            steps = np.uint64(left >= one) + np.uint64(left >= two) + np.uint64(left >= three)
+            return at + steps, left - passed
+        at, left = at + _STRIDE, left - four
 
 
 @compiled
