@@ -1,0 +1,21 @@
+"""Write the reference part of docs/tables.md from the schemas."""
+
+from pathlib import Path
+
+from toposcope.store.tables import TABLES
+
+PAGE = Path(__file__).parents[1] / "docs" / "tables.md"
+MARK = "<!-- From here on, tools/describe_tables.py writes this page. -->\n"
+
+
+def page() -> str:
+    lines = [PAGE.read_text().partition(MARK)[0] + MARK]
+    for table in TABLES.values():
+        lines += [f"## {table.name}", "", table.meaning, "", "| column | type | meaning |", "|---|---|---|"]
+        lines += [f"| `{name}` | {kind} | {meaning} |" for name, kind, meaning in table.columns]
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page())
