@@ -1,21 +1,15 @@
 #!/usr/bin/env bash
 # ./spark-submit.sh [spark-submit options] JOB [job arguments], where JOB is a script in jobs/.
+# For a cluster it ships this Python environment to the executors. See docs/cluster.md.
 set -euo pipefail
-here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 
-options=()
-while [[ $# -gt 0 && ! -f $here/jobs/$1.py ]]; do
-  options+=("$1")
-  shift
-done
-if [[ $# -eq 0 ]]; then
-  echo "usage: $0 [spark-submit options] JOB [job arguments]" >&2
-  exit 2
+has_toposcope() {
+  "$1" -c 'import importlib.util as u; exit(not all(map(u.find_spec, ("toposcope", "pyspark"))))' 2>/dev/null
+}
+
+python=${TOPOSCOPE_PYTHON:-$here/.venv/bin/python}
+if [[ -z ${TOPOSCOPE_PYTHON:-} ]] && ! has_toposcope "$python"; then
+  if has_toposcope python3; then python=python3; else make --silent -C "$here" install >&2; fi
 fi
-job=$1
-shift
-
-python=${PYSPARK_PYTHON:-$here/.venv/bin/python}
-[[ -x $python ]] || python=$(command -v python3)
-export PYSPARK_PYTHON=$python SPARK_LOCAL_IP=${SPARK_LOCAL_IP:-127.0.0.1}
-exec "$(dirname "$python")/spark-submit" "${options[@]}" "$here/jobs/$job.py" "$@"
+exec "$python" -m toposcope.spark.submit "$here/jobs" "$@"

@@ -1,61 +1,53 @@
-"""The main job, stage by stage."""
+"""The main job, stage by stage. `Night` knows what the last run left, and what has changed."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
-from pyspark.sql import functions as f
-
-from toposcope.corpus.files import list_files
-from toposcope.corpus.reading import documents_of, read_corpus, rejects_of
-from toposcope.errors import InputError
 from toposcope.export.stage import write_exports
-from toposcope.gazetteer.sources import open_gazetteers
 from toposcope.model.distributed import fit_model
-from toposcope.model.stage import find_candidates
+from toposcope.model.stage import amend_toponyms, find_candidates
 from toposcope.progress import Progress
 from toposcope.settings import Settings
-from toposcope.spark.session import spark_session
+from toposcope.store.intake import Corpus
+from toposcope.store.nights import new_night
 from toposcope.store.results import write_geography
-from toposcope.store.runs import new_run
 from toposcope.summary import Summary
-from toposcope.tagging.stage import spark_properties, tag_documents
+from toposcope.tagging.stage import tag_documents
 from toposcope.words.stage import write_words
 
 
-def run(corpus: Sequence[str], out: str | Path, settings: Settings, progress: Progress) -> Summary:
-    """Put a corpus on the map, and publish the tables in `out`."""
-    files, gazetteers = list_files(corpus), open_gazetteers(settings.gazetteer)
-    with (
-        new_run(out) as draft,
-        spark_session(settings.spark, spark_properties(settings.tagging)) as spark,
-    ):
+def run(
+    corpus: Corpus | str | Path,
+    out: str | Path,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> Summary:
+    """Add a corpus to the collection in `out`, and publish the tables if anything has changed.
+
+    The corpus is files, folders, globs or URIs, or a DataFrame with `doc_id` and `text`.
+    A Spark session that is running is used, and left as it was.
+    """
+    corpus = [corpus] if isinstance(corpus, str | Path) else corpus
+    settings, progress = settings or Settings(), progress or Progress(quiet=True)
+    with new_night(corpus, out, settings) as night:
         with progress.stage("read"):
-            read = draft.keep("read", read_corpus(spark, files, settings.corpus))
-            documents, rejects = documents_of(read), draft.write("rejects", rejects_of(read))
-            count, size = documents.agg(f.count("*"), f.sum(f.octet_length("text"))).collect()[0]
-            if not count:
-                reasons = "".join(f"\n  {source}: {why}" for source, why in rejects.take(5))
-                raise InputError(f"nothing in the corpus could be read{reasons}")
+            night.read(corpus)
         with progress.stage("tag"):
-            tagged = draft.keep("tagged", tag_documents(documents, settings.tagging))
-        with progress.stage("join"):
-            candidates = find_candidates(tagged, gazetteers, settings.model)
-        with progress.stage("sample"):
-            model = fit_model(tagged, size, candidates, settings.model, progress.update)
-        with progress.stage("tables"):
-            mentions, places = write_geography(draft, tagged, model)
-        with progress.stage("words"):
-            write_words(draft, tagged, mentions, places, model)
-        counts = {"documents": count, "rejects": rejects.count(), "mentions": mentions.count()}
-        manifest = {
-            "settings": asdict(settings),
-            "seed": settings.model.seed,
-            "shards": model.shards,
-            "counts": counts | {"places": len(places)},
-            "top_places": [(row["name"], row["mentions"]) for row in places[:8].to_pylist()],
-            "seconds": progress.seconds,
-        }
+            size = night.grow(lambda new: tag_documents(new, settings.tagging)).text_bytes
+        if not night.causes:
+            return night.withdraw()
+        if night.needs_model:
+            with progress.stage("join"):
+                sources = night.gazetteers
+                tagged = night.amended(lambda rows: amend_toponyms(rows, sources, settings.tagging))
+                found = night.join(lambda: find_candidates(tagged, sources, settings.model))
+            with progress.stage("sample"):
+                outset = night.outset()
+                model = fit_model(tagged, size, found, settings.model, progress.update, outset)
+            with progress.stage("tables"):
+                mentions, places = write_geography(night.draft, tagged, model)
+                night.remember(model, mentions, places)
+            with progress.stage("words"):
+                write_words(night.draft, tagged, mentions, places, model)
         with progress.stage("maps"):
-            write_exports(draft.preview(manifest), draft.folder)
-        return Summary(draft.publish(manifest))
+            write_exports(night.preview(), night.draft.folder)
+        return night.publish(progress.seconds)

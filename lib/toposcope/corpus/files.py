@@ -3,12 +3,18 @@
 import glob
 import os
 import re
+import stat
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import BinaryIO
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, BinaryIO
 
 from toposcope.errors import InputError
+from toposcope.store.locations import Location
+
+if TYPE_CHECKING:
+    from toposcope.spark.hadoop import HadoopAccess
 
 _WILDCARD = re.compile(r"[*?[]")
 
@@ -18,40 +24,106 @@ class CorpusFile:
     name: str
     location: str
     size: int
+    stamp: str = ""  # Changes whenever the file does.
+    access: "HadoopAccess | None" = field(default=None, compare=False)  # For a remote file.
 
     def open(self) -> BinaryIO:
+        if self.access:
+            location = Location.of(self.location)
+            return self.access.open(location.root, location.path)
         return Path(self.location).open("rb")
 
 
-def list_files(arguments: Sequence[str]) -> list[CorpusFile]:
-    """Every file under the arguments, once each, sorted by name."""
-    files = {file for argument in arguments for file in _files_of(argument)}
+def list_files(arguments: Sequence[str | Path], out: Location | None = None) -> list[CorpusFile]:
+    """Every file under the arguments, once each and sorted by name, but no run's output in `out`.
+
+    Listing a URI needs a running Spark session.
+    """
+    files: set[CorpusFile] = set()
+    for argument in arguments:
+        found = [file for file in _files_of(argument) if not _is_output(file, out)]
+        if not found:
+            raise InputError(f"the corpus {argument} has no files")
+        files.update(found)
     return sorted(files, key=lambda file: (file.name, file.location))
 
 
-def _files_of(argument: str) -> Iterator[CorpusFile]:
-    path = Path(os.path.abspath(os.path.expanduser(argument.removeprefix("file://"))))
+def require_present(arguments: Sequence[str | Path]) -> None:
+    """Refuse a missing local corpus before anything is started or written."""
+    for argument in arguments:
+        if Location.of(argument).is_local:
+            next(_files_of(argument), None)
+
+
+def _is_output(file: CorpusFile, out: Location | None) -> bool:
+    own = ("runs/", "latest/", "latest.json", "_toposcope/")
+    return bool(out) and file.location.startswith(tuple(f"{out}/{name}" for name in own))
+
+
+def _files_of(argument: str | Path) -> Iterator[CorpusFile]:
+    if not str(argument):
+        raise InputError("a CORPUS argument is empty")
+    location = Location.of(argument)
+    try:
+        yield from _local(Path(location.path)) if location.is_local else _remote(location)
+    except FileNotFoundError:
+        problem = "matches no file" if _WILDCARD.search(location.path) else "does not exist"
+        raise InputError(f"the corpus {argument} {problem}") from None
+    except OSError as error:
+        raise InputError(f"cannot list the corpus {argument}: {error}") from error
+
+
+def _local(path: Path) -> Iterator[CorpusFile]:
     root, matches = path, [path]
     if not path.exists():
         root = next(parent for parent in path.parents if parent.exists())
-        pattern = str(path.relative_to(root))
-        found = glob.glob(pattern, root_dir=root, recursive=True)
+        found = glob.glob(str(path.relative_to(root)), root_dir=root, recursive=True)
         if not found:
-            problem = "matches no file" if _WILDCARD.search(pattern) else "does not exist"
-            raise InputError(f"the corpus {argument} {problem}")
+            raise FileNotFoundError(path)
         matches = [root / match for match in found]
-    for file in (file for match in matches for file in _walk(match)):
-        size = file.stat().st_size if file.exists() else 0
+    for file in (file for match in matches for file in _walk(match, frozenset())):
         name = os.fsencode(file.relative_to(root.parent).as_posix()).decode(errors="replace")
-        yield CorpusFile(name, str(file), size)
+        if not file.exists():  # A broken link, which becomes a reject.
+            yield CorpusFile(name, str(file), 0)
+        elif stat.S_ISREG((status := file.stat()).st_mode):
+            # Copying can keep the time of modification, but not that of the last change.
+            stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+            yield CorpusFile(name, str(file), status.st_size, stamp)
 
 
-def _walk(path: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot list the folder {error.filename}: {error.strerror}")
-
+def _walk(path: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """The files under a path. Links are followed, except those that lead in a circle."""
     if not path.is_dir():
         yield path
-    else:
-        for folder, _, names in os.walk(path, onerror=refuse):
-            yield from (Path(folder, name) for name in names)
+    elif (real := path.resolve()) not in above:
+        for child in path.iterdir():
+            yield from _walk(child, above | {real})
+
+
+def _remote(location: Location) -> Iterator[CorpusFile]:
+    from toposcope.spark.hadoop import HadoopAccess
+
+    parts = PurePosixPath(location.path).parts
+    wild = [at for at, part in enumerate(parts) if _WILDCARD.search(part)]
+    fixed = wild[0] if wild and not location.exists() else len(parts)
+    top = PurePosixPath(*parts[:fixed])
+    root = Location(location.root, str(top))
+    info = root.info()
+    found = {"": info} if info.is_file else root.entries(recursive=True)
+    found = {name: file for name, file in found.items() if _matches(name.split("/"), parts[fixed:])}
+    if not found and (wild or not root.exists()):
+        raise FileNotFoundError(location)
+    access = HadoopAccess.of_driver()
+    for name, file in found.items():
+        if file.is_file:
+            named = str(PurePosixPath(top.name, name))
+            yield CorpusFile(named, root.root + file.path, file.size, str(file.mtime_ns), access)
+
+
+def _matches(parts: Sequence[str], pattern: Sequence[str]) -> bool:
+    """Whether a path, or a folder that it is in, matches a glob."""
+    if not pattern or not parts:
+        return not pattern
+    if pattern[0] == "**":
+        return any(_matches(parts[at:], pattern[1:]) for at in range(len(parts)))
+    return fnmatchcase(parts[0], pattern[0]) and _matches(parts[1:], pattern[1:])

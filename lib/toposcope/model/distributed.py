@@ -3,18 +3,25 @@
 import math
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
+from py4j.protocol import Py4JError
 from pyspark import RDD, Broadcast, StorageLevel
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as f
 
 from toposcope.model.candidates import Candidates
 from toposcope.model.chains import Problem, Report, Round, merge_reports, run_round, start_chain
 from toposcope.model.decoding import DECODED, decode
-from toposcope.model.rounds import Fit, fit, merge_vocabularies
+from toposcope.model.rounds import Fit, LocalChains, merge_vocabularies, opening_fit, run_rounds, schedule, warm_schedule
+from toposcope.model.checkpoints import Checkpoints
+from toposcope.model.warm import Memory
+from toposcope.spark.parquet import load_frame
+from toposcope.spark.session import cores_of
+from toposcope.store.locations import Location
 from toposcope.model.settings import ModelSettings
 from toposcope.model.shards import SHARD_COLUMNS, Shard, build_shard
 from toposcope.packing import pack_evenly
@@ -22,6 +29,14 @@ from toposcope.spark.arrow import pack, packed_frame, unpack
 
 _SHARD_BYTES = 18_000_000  # About three million words.
 _TASK_BYTES = 600_000_000
+_DRIVER_BYTE_SWEEPS = 60 * _SHARD_BYTES  # Some seconds of work, which need no checkpoint.
+_SAVED = "state binary"
+# A row is a whole chain, so each gets a row group to itself.
+_SAVING = {
+    "compression": "snappy",
+    "parquet.enable.dictionary": "false",
+    "parquet.block.row.count.limit": "1",
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +47,16 @@ class Model:
     fit: Fit
     shards: int
     tables: Mapping[str, DataFrame]
+    start: Literal["cold", "warm"]
+
+
+@dataclass(frozen=True)
+class Outset:
+    """What earlier runs have left the sampler. `closing` frees Spark's memory after this one."""
+
+    memory: Memory | None
+    checkpoints: Checkpoints
+    closing: ExitStack
 
 
 class _Parcel(NamedTuple):
@@ -50,18 +75,39 @@ def fit_model(
     candidates: Candidates,
     settings: ModelSettings,
     tell: Callable[[str], None],
+    outset: Outset,
 ) -> Model:
     """Fit the region-topic model to `TAGGED` documents, whose texts have `text_bytes` in all."""
-    count = settings.shards or shard_count(text_bytes)
-    shards = _build_shards(tagged, count, settings.passage_words)
-    problem = Problem(settings, candidates, merge_vocabularies(_news(shards)))
-    chains = SparkChains(shards, problem)
-    fitted = fit(chains, problem, tell)
-    packed = packed_frame(tagged.sparkSession, chains.decode(fitted.report)).persist(
-        StorageLevel.DISK_ONLY
-    )
-    tables = {table.name: unpack(packed, table.name, table.schema) for table in DECODED}
-    return Model(problem, fitted, count, tables)
+    count, memory = settings.shards or shard_count(text_bytes), outset.memory
+    steps = warm_schedule(settings, memory.change) if memory else list(schedule(settings))
+    sweeps = sum(step.sweeps for step in steps)
+    chains: SparkChains | DriverChain
+    state = None
+    if checkpoint := outset.checkpoints.last():
+        folder, (vocabulary, tasks, state) = checkpoint
+        problem = Problem(settings, candidates, vocabulary)
+        chains = SparkChains(_load(tagged.sparkSession, folder, tasks), problem)
+        tell(f"resumed from the checkpoint at sweep {state.trace[-1][1]}")
+    elif count == 1 and text_bytes * sweeps <= _DRIVER_BYTE_SWEEPS and text_bytes <= _SHARD_BYTES:
+        shard = build_shard(0, tagged.select(*SHARD_COLUMNS).toArrow(), settings.passage_words)
+        problem = Problem(settings, candidates, merge_vocabularies([shard.words]))
+        chains = DriverChain([start_chain(shard, problem)], problem)
+    else:
+        shards = _build_shards(tagged, count, settings.passage_words)
+        outset.closing.callback(_release, shards)
+        problem = Problem(settings, candidates, merge_vocabularies(_news(shards)))
+        chains = SparkChains(shards, problem)
+    outset.closing.callback(chains.release)
+    state = state or opening_fit(problem, memory.counts_for(problem) if memory else None)
+    for state in run_rounds(chains, problem, state, steps):  # noqa: B020
+        _, done, likelihood = state.trace[-1]
+        # What is left of a warm start is quicker to redo than to save.
+        is_final = done == sweeps and not memory
+        if isinstance(chains, SparkChains) and outset.checkpoints.due(is_final):
+            chains.checkpoint(tagged.sparkSession, outset.checkpoints, state)
+        tell(f"sweep {done} of {sweeps}, log-likelihood {likelihood:,.0f}")
+    tables = chains.decode(tagged.sparkSession, state.report)
+    return Model(problem, state, count, tables, "warm" if memory else "cold")
 
 
 def shard_count(text_bytes: int) -> int:
@@ -69,33 +115,83 @@ def shard_count(text_bytes: int) -> int:
     return 1 << max(0, math.ceil(math.log2(max(text_bytes, 1) / _SHARD_BYTES)))
 
 
+class DriverChain(LocalChains):
+    """The one shard of a small corpus, whose rounds take less time than a Spark job would."""
+
+    def decode(self, spark: SparkSession, corpus: Report) -> dict[str, DataFrame]:
+        tables = decode(self.chains[0], self._problem, corpus)
+        return {name: spark.createDataFrame(rows).coalesce(1) for name, rows in tables.items()}
+
+    def release(self) -> None:
+        self.chains = []
+
+
 class SparkChains:
     """Chains in an RDD. Each task holds several, since a task costs more than a small shard."""
 
-    def __init__(self, shards: RDD[_Parcel], problem: Problem) -> None:
-        self._parcels = shards
-        self._problem = shards.context.broadcast(problem)
+    def __init__(self, parcels: RDD[_Parcel], problem: Problem) -> None:
+        self._parcels, self._vocabulary = parcels, problem.vocabulary
+        self._problem = parcels.context.broadcast(problem)
+        self._reports: list[Broadcast[Report]] = []  # With these, lost rounds can be redone.
+        self._packed: DataFrame | None = None
 
     def advance(self, step: Round, corpus: Report) -> Sequence[Report]:
-        problem, shared = self._problem, self._parcels.context.broadcast(corpus)
-        before = self._parcels
+        problem, shared, before = self._problem, self._share(corpus), self._parcels
         after = before.mapPartitions(lambda parcels: _advance(parcels, problem, step, shared))
         self._parcels = after.persist(StorageLevel.MEMORY_AND_DISK)
         reports = _news(self._parcels)
         before.unpersist()
-        shared.unpersist()  # The driver keeps it, so that a lost executor's rounds can be redone.
+        shared.unpersist()
         return reports
 
-    def decode(self, corpus: Report) -> RDD[tuple[str, bytes]]:
-        problem, shared = self._problem, self._parcels.context.broadcast(corpus)
+    def checkpoint(self, spark: SparkSession, checkpoints: Checkpoints, state: Fit) -> None:
+        """Save the chains, and go on from the saved ones."""
+        states = self._parcels.flatMap(lambda parcel: [(parcel.state,)] if parcel.state else [])
+        frame, tasks = spark.createDataFrame(states, _SAVED, verifySchema=False), states.getNumPartitions()
+        folder = checkpoints.save(
+            lambda folder: frame.write.options(**_SAVING).parquet(folder.uri),
+            (self._vocabulary, tasks, state),
+        )
+        self._forget()
+        self._parcels = _load(spark, folder, tasks)
+
+    def decode(self, spark: SparkSession, corpus: Report) -> dict[str, DataFrame]:
+        problem, shared = self._problem, self._share(corpus)
 
         def tables(parcel: _Parcel) -> Iterator[tuple[str, bytes]]:
-            for name, table in decode(
-                pickle.loads(parcel.state), problem.value, shared.value
-            ).items():
-                yield name, pack(table)
+            if parcel.state:
+                decoded = decode(pickle.loads(parcel.state), problem.value, shared.value)
+                yield from ((name, pack(table)) for name, table in decoded.items())
 
-        return self._parcels.filter(lambda parcel: bool(parcel.state)).flatMap(tables)
+        packed = packed_frame(spark, self._parcels.flatMap(tables))
+        self._packed = packed.persist(StorageLevel.DISK_ONLY)
+        return {table.name: unpack(packed, table.name, table.schema) for table in DECODED}
+
+    def release(self) -> None:
+        with suppress(Py4JError, ConnectionError):  # The JVM's end may be why the run ends.
+            self._forget()
+            self._problem.destroy()
+            if self._packed:
+                self._packed.unpersist()
+
+    def _share(self, corpus: Report) -> Broadcast[Report]:
+        self._reports.append(self._parcels.context.broadcast(corpus))
+        return self._reports[-1]
+
+    def _forget(self) -> None:
+        self._parcels.unpersist()
+        while self._reports:
+            self._reports.pop().destroy()
+
+
+def _load(spark: SparkSession, folder: Location, tasks: int) -> RDD[_Parcel]:
+    rows = load_frame(spark, folder, _SAVED).coalesce(tasks).rdd
+    return rows.map(lambda row: _Parcel(bytes(row[0]), None))
+
+
+def _release(parcels: RDD[_Parcel]) -> None:
+    with suppress(Py4JError, ConnectionError):
+        parcels.unpersist()
 
 
 def _build_shards(tagged: DataFrame, count: int, passage_words: int) -> RDD[_Parcel]:
@@ -117,7 +213,7 @@ def _build_shards(tagged: DataFrame, count: int, passage_words: int) -> RDD[_Par
 def _tasks(documents: DataFrame) -> tuple[int, Column]:
     """How many tasks there are, and each document's. Shards are dealt out to even the loads."""
     sizes = documents.groupBy("shard").agg(f.sum(f.octet_length("text"))).collect()
-    cores = documents.sparkSession.sparkContext.defaultParallelism
+    cores = cores_of(documents.sparkSession)
     waves = math.ceil(sum(size + 1 for _, size in sizes) / _TASK_BYTES / cores)
     groups = pack_evenly([size for _, size in sizes], waves * cores)
     task_of = {sizes[at][0]: task for task, group in enumerate(groups) for at in group}
@@ -155,7 +251,8 @@ def _advance(
             chain, report = run_round(chain, problem.value, step, corpus.value)
             reports.append(report)
             yield _Parcel(pickle.dumps(chain), None)
-    yield _Parcel(b"", pickle.dumps(merge_reports(reports, problem.value)))
+    if reports:
+        yield _Parcel(b"", pickle.dumps(merge_reports(reports, problem.value)))
 
 
 def _news(parcels: RDD[_Parcel]) -> list[Any]:

@@ -1,7 +1,8 @@
 """The driver's side of AD-LDA: the schedule of rounds, and the counts between them. No Spark."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -20,6 +21,8 @@ from toposcope.model.chains import (
 )
 from toposcope.model.counts import log_likelihood
 from toposcope.model.settings import ModelSettings
+
+_WARM_SHARE = 0.2  # Of the sweeps of a cold start.
 
 
 class Chains(Protocol):
@@ -69,23 +72,43 @@ def merge_vocabularies(vocabularies: Iterable[pa.Array]) -> pa.Array:
     return pa.chunked_array(vocabularies, pa.string()).unique().sort()
 
 
-def fit(chains: Chains, problem: Problem, tell: Callable[[str], None] = lambda _: None) -> Fit:
-    """Run every round. `tell` hears of each."""
-    opening = opening_report(problem)
-    state, sweeps = Fit(opening, sparse.csr_array(opening.counts.shape, dtype=np.int64)), 0
-    for step in schedule(problem.settings):
+def warm_schedule(settings: ModelSettings, change: float) -> list[Round]:
+    """After a `change` to this share of the corpus: a long round against the old counts, in which
+    the passages find their regions again, and then a kept one, or more as the change grows."""
+    sweeps = max(2, math.ceil(settings.sweeps * min(1, _WARM_SHARE + change) - 0.5))
+    first = min((sweeps + 1) // 2, settings.sweeps_per_round)
+    rounds = [Round(0, first, keep=False, reweigh=False)]
+    for done in range(first, sweeps, settings.sweeps_per_round):
+        length = min(settings.sweeps_per_round, sweeps - done)
+        rounds.append(Round(len(rounds), length, keep=True, reweigh=len(rounds) == 1))
+    return rounds
+
+
+def opening_fit(problem: Problem, counts: sparse.csr_array | None = None) -> Fit:
+    """The state before the first round. With an earlier run's `counts`, the start is warm."""
+    opening = opening_report(problem, counts)
+    return Fit(opening, sparse.csr_array(opening.counts.shape, dtype=np.int64))
+
+
+def run_rounds(chains: Chains, problem: Problem, state: Fit, steps: Sequence[Round]) -> Iterator[Fit]:
+    """The state after each of the rounds that `state` has not had yet."""
+    for step in steps[len(state.trace) :]:
         report = merge_reports(chains.advance(step, state.report), problem)
         report.counts.sort_indices()  # Whichever task had which shard, the counts look the same.
-        sweeps += step.sweeps
-        likelihood = _log_likelihood(report, problem.settings.beta)
+        sweeps = sum(done.sweeps for done in steps[: step.number + 1])
         state = Fit(
             report,
             state.kept + report.counts if step.keep else state.kept,
             state.samples + step.keep,
-            (*state.trace, (step.number, sweeps, likelihood)),
+            (*state.trace, (step.number, sweeps, _log_likelihood(report, problem.settings.beta))),
         )
-        tell(f"sweep {sweeps} of {problem.settings.sweeps}, log-likelihood {likelihood:,.0f}")
-    return state
+        yield state
+
+
+def fit(chains: Chains, problem: Problem) -> Fit:
+    """Run every round from a cold start."""
+    steps = list(schedule(problem.settings))
+    return deque(run_rounds(chains, problem, opening_fit(problem), steps), maxlen=1).pop()
 
 
 def _log_likelihood(report: Report, beta: float) -> float:

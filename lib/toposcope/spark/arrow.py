@@ -6,6 +6,7 @@ from typing import TypeVar
 import pyarrow as pa
 from pyspark import RDD
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as f
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
@@ -17,6 +18,11 @@ _ROWS_PER_BATCH = 65_536
 
 def spark_schema(schema: pa.Schema) -> StructType:
     return from_arrow_schema(schema)
+
+
+def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:
+    nulls = [f.lit(None).cast(field.dataType).alias(field.name) for field in spark_schema(schema)]
+    return spark.range(0).select(*nulls)
 
 
 def map_batches(

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,16 @@ def java_environment() -> dict[str, str]:
     if os.name == "nt":
         return {"JAVA_HOME": str(Path(java).parents[1])}
     return {"TOPOSCOPE_JAVA": java, "JAVA_HOME": str(JVM_FOLDER)}
+
+
+def cache_folder() -> Path:
+    """Where this user's archives are kept. Any of them can be deleted."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "toposcope")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return Path(tempfile.mkdtemp(prefix="toposcope-"))
+    return folder
 
 
 def _find_java() -> str:

@@ -2,14 +2,18 @@
 
 import logging
 import os
-import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
+from py4j.protocol import Py4JError
+from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 from toposcope.errors import ToposcopeError
-from toposcope.spark.java import JVM_FOLDER, java_environment
+from toposcope.spark.failures import plain_failures
+from toposcope.spark.java import java_environment
+from toposcope.spark.properties import is_local, site_properties, start_properties
 from toposcope.spark.settings import SparkSettings
 
 # A row can be a whole book, so batches are bounded by bytes or kept short.
@@ -24,32 +28,33 @@ _SQL_PROPERTIES = {
     "parquet.page.size.row.check.min": "1",
     "parquet.block.size": str(32 << 20),
     "mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
-}
-_LOCAL_PROPERTIES = {
-    "spark.driver.host": "127.0.0.1",
-    "spark.driver.bindAddress": "127.0.0.1",
-    "spark.ui.enabled": "false",
-    "spark.python.daemon.module": "toposcope.spark.daemon",
-    "spark.driver.maxResultSize": "0",
-    "spark.hadoop.fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",  # No .crc files.
-    # Each core has a worker of its own.
-    "spark.executorEnv.OMP_NUM_THREADS": "1",
-    "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",
+    "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",  # No .crc files.
+    "fs.file.impl.disable.cache": "true",
 }
 
 
 @contextmanager
 def spark_session(
-    settings: SparkSettings, properties: Mapping[str, str] | None = None
+    settings: SparkSettings,
+    properties: Mapping[str, str] | None = None,
+    running: SparkSession | None = None,
 ) -> Iterator[SparkSession]:
     """The running session, or else a new one that stops on leaving."""
-    running = SparkSession.getActiveSession()
-    spark = running or _start(settings, properties or {})
-    try:
-        yield working_session(spark)
-    finally:
-        if not running:
-            spark.stop()
+    is_ours = not running and not SparkContext._active_spark_context
+    with plain_failures():
+        active = SparkSession.getActiveSession()
+        if is_ours:
+            running = _start(settings, properties or {})
+        spark = running or active or SparkSession.builder.getOrCreate()
+        try:
+            with plain_failures():  # While there is a JVM to describe them.
+                yield working_session(spark)
+        finally:
+            with suppress(Py4JError, ConnectionError):
+                if is_ours:
+                    spark.stop()
+                else:
+                    _activate(active or spark)
 
 
 def working_session(spark: SparkSession) -> SparkSession:
@@ -57,25 +62,37 @@ def working_session(spark: SparkSession) -> SparkSession:
     sibling = spark.newSession()
     for key, value in _SQL_PROPERTIES.items():
         sibling.conf.set(key, value)
-    sibling.conf.set("spark.sql.shuffle.partitions", str(spark.sparkContext.defaultParallelism))
+    sibling.conf.set("spark.sql.shuffle.partitions", str(cores_of(spark)))
     return sibling
 
 
-def _start(settings: SparkSettings, properties: Mapping[str, str]) -> SparkSession:
-    builder = SparkSession.builder.appName("toposcope")
-    builder = builder.config("spark.ui.showConsoleProgress", "false")
+def cores_of(spark: SparkSession) -> int:
+    """The cores that the job has or has asked for, since executors may have yet to start."""
+    context = spark.sparkContext
+    asked = int(context.getConf().get("spark.cores.max", "0"))
+    return max(context.defaultParallelism, 0 if is_local(context.master) else asked)
+
+
+def _activate(spark: SparkSession) -> None:
+    """`createDataFrame` makes its own session the active one."""
+    SparkSession._activeSession = spark
+    jvm: Any = spark._jvm
+    SparkSession._get_j_spark_session_class(jvm).setActiveSession(spark._jsparkSession)
+
+
+def _start(settings: SparkSettings, needed: Mapping[str, str]) -> SparkSession:
+    logging.getLogger("py4j").setLevel(logging.CRITICAL)
+    builder = SparkSession.builder
     if "PYSPARK_GATEWAY_PORT" in os.environ:  # spark-submit has started the JVM and set it up.
         return builder.getOrCreate()
-    os.environ.update(java_environment())
-    log = f"-Dlog4j2.configurationFile={(JVM_FOLDER / 'log4j2.properties').as_uri()}"
-    builder = builder.config(map=dict(properties))
-    builder = builder.master(settings.master).config("spark.driver.memory", settings.memory)
-    builder = builder.config("spark.driver.extraJavaOptions", f"{log} -XX:+UseParallelGC")
-    if settings.master.startswith("local"):
-        os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
-        builder = builder.config(map=dict(_LOCAL_PROPERTIES))
-    logging.getLogger("py4j").setLevel(logging.CRITICAL)
+    site = {key: value for key, value in site_properties().items() if key != "spark.master"}
+    properties = start_properties(settings, needed, site)
+    os.environ.update(java_environment(), PYSPARK_PYTHON=properties["spark.pyspark.python"])
+    if is_local(properties["spark.master"]):
+        os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     try:
-        return builder.getOrCreate()
+        return builder.config(map=dict(properties)).getOrCreate()
     except RuntimeError as error:
-        raise ToposcopeError(f"Spark did not start; it needs Java 17 or 21. {error}") from error
+        raise ToposcopeError(
+            f"Spark did not start. It needs Java 17 or 21, and spark.memory a size such as 2g. {error}"
+        ) from error

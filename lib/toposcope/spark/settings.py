@@ -1,4 +1,4 @@
-"""The `[spark]` settings, for when toposcope starts Spark itself and spark-submit does not."""
+"""The `[spark]` settings. Under spark-submit, its own options win over them."""
 
 from dataclasses import dataclass
 
@@ -7,3 +7,4 @@ from dataclasses import dataclass
 class SparkSettings:
     master: str = "local[*]"
     memory: str = "2g"
+    properties_file: str = ""

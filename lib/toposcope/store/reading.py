@@ -1,15 +1,18 @@
 """Reading a published run, with no JVM."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from toposcope.errors import InputError
+from toposcope.errors import InputError, ToposcopeError
+from toposcope.store.locations import Location
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+    import pyarrow.dataset as ds
 
 FORMAT_VERSION = 1
 POINTER = "latest.json"
@@ -36,27 +39,54 @@ class Run:
             raise InputError(f"there is no table {name!r}; there are: {', '.join(self.tables)}")
         return f"{self.folder}/{name}"
 
+    def dataset(self, name: str) -> "ds.Dataset":
+        """A table as an Arrow dataset, which can be filtered and streamed."""
+        import pyarrow.dataset as ds
+
+        filesystem, path = self._present(name).resolve()
+        return ds.dataset(path, filesystem=filesystem, format="parquet")
+
     def arrow(self, name: str, columns: list[str] | None = None) -> "pa.Table":
         """A table, or some of its columns, in Arrow."""
-        import pyarrow.parquet as pq
-
-        return pq.read_table(self.path(name), columns=columns, partitioning=None)
+        return self.dataset(name).to_table(columns=columns)
 
     def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
         """A table, or some of its columns, in pandas."""
         return to_pandas(self.arrow(name, columns))
 
+    def _present(self, name: str) -> Location:
+        location = Location.of(self.path(name))
+        if not (os.path.exists(location.path) if location.is_local else location.exists()):
+            raise InputError(
+                f"{location} is gone, as happens when later runs prune a run; open the folder again"
+            )
+        return location
+
 
 def open_run(directory: str | Path) -> Run:
     """The run that is published in a folder now."""
-    root = Path(directory).expanduser().absolute()
+    if run := published_run(Location.of(directory)):
+        return run
+    raise InputError(f"no run has been published in {directory}")
+
+
+def published_run(root: Location) -> Run | None:
+    """The run that a folder's pointer names, if it has one."""
+    pointer = root / POINTER
     try:
-        manifest = json.loads((root / POINTER).read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"no run has been published in {directory}") from None
-    if manifest["format_version"] > FORMAT_VERSION:
-        raise InputError(f"{directory} was written by a newer toposcope; upgrade to read it")
-    return Run(str(root / "runs" / manifest["run_id"]), manifest)
+        manifest = pointer.read_json()
+        if manifest is None:
+            return None
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise ToposcopeError(
+                f"{root} was written by a newer toposcope, in format {manifest['format_version']}. "
+                f"This one knows format {FORMAT_VERSION}: upgrade toposcope to use it"
+            )
+        return Run(str(root / "runs" / manifest["run_id"]), manifest)
+    except OSError as error:
+        raise InputError(f"cannot read {pointer}: {error.strerror or error}") from error
+    except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+        raise InputError(f"{pointer} is damaged, or toposcope did not write it") from None
 
 
 def to_pandas(table: "pa.Table") -> "pd.DataFrame":

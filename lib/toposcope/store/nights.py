@@ -1,0 +1,227 @@
+"""One night of a collection: what has changed since the last run, and so what must be redone."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+
+from toposcope.corpus.files import require_present
+from toposcope.corpus.reading import rejects_of
+from toposcope.errors import InputError
+from toposcope.model.candidates import Candidates
+from toposcope.model.checkpoints import Checkpoints
+from toposcope.model.distributed import Model, Outset
+from toposcope.model.warm import Memory, read_memory, write_memory
+from toposcope.settings import Settings
+from toposcope.spark.parquet import load_frame
+from toposcope.spark.session import spark_session
+from toposcope.store.collection import (
+    Collection,
+    Tagger,
+    read_changes,
+    stored_collection,
+    write_collection,
+)
+from toposcope.store.comparison import Comparison
+from toposcope.store.intake import Corpus, Intake, list_corpus
+from toposcope.store.locations import Location
+from toposcope.store.reading import Run
+from toposcope.store.runs import Draft, new_run
+from toposcope.store.stages import key_of
+from toposcope.store.tables.corpus import REJECTS
+from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
+from toposcope.store.corrections import Kept, standing_corrections
+from toposcope.store.versions import versions_of
+from toposcope.summary import Summary
+from toposcope.tagging.stage import spark_properties, tagging_notes
+
+JOB = "run"
+
+_FATES = ("added", "changed", "removed", "unchanged", "absent", "unreadable")
+_REFITTING = {"tagger", "gazetteer", "model", "fresh"}  # These leave nothing to start warm from.
+_NAMING = ("documents", "tagger", "gazetteer")  # These decide the names and their candidates.
+_MOST_CHANGE_FOR_WARM = 0.5
+
+
+@contextmanager
+def new_night(corpus: Corpus, out: str | Path, settings: Settings) -> Iterator["Night"]:
+    """Lock the collection and start Spark."""
+    own = corpus.sparkSession if isinstance(corpus, DataFrame) else None
+    if not isinstance(corpus, DataFrame):
+        require_present(corpus)
+        if not corpus and (settings.store.sync or not settings.store.fresh):
+            raise InputError("name a CORPUS; only --fresh, without --sync, can do without one")
+    session = spark_session(settings.spark, spark_properties(settings.tagging), own)
+    with ExitStack() as stack:
+        # A local lock refuses a second run at once. A remote one is reached through Spark.
+        spark = None if Location.of(out).is_local else stack.enter_context(session)
+        draft = stack.enter_context(new_run(out, settings.store, JOB))
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        given, kept = settings.gazetteer.corrections, draft.state.get("corrections", {})
+        file, kept, notes = standing_corrections(given, kept, scratch)
+        gazetteers = open_gazetteers(replace(settings.gazetteer, corrections=file))
+        spark = spark or stack.enter_context(session)
+        with draft.closing:
+            yield Night(spark, draft, settings, gazetteers, kept, notes)
+
+
+class Night:
+    """`pipeline.run` calls these methods in the order in which they stand."""
+
+    def __init__(self, spark: SparkSession, draft: Draft, settings: Settings, gazetteers: Gazetteers, corrections: Kept, notes: list[str]) -> None:
+        self.draft, self.gazetteers = draft, gazetteers
+        self._spark, self._settings = spark, settings
+        self._corrections, self._notes = corrections, notes
+        self._stored = stored_collection(spark, draft)
+        self._before: Mapping[str, str] = draft.state.get("versions", {})
+        self._results: dict[str, str] = dict(draft.state.get("results", {}))
+        self._changes: tuple[Intake, Comparison] | None = None
+        self._last: Mapping[str, Any] = draft.previous.manifest if draft.previous else {}
+
+    def read(self, corpus: Corpus) -> None:
+        """Read what may be new, and set `causes`: the inputs that differ from the last run's."""
+        settings = self._settings
+        self._versions = {**self._before, **versions_of(settings, self.gazetteers)}
+        if isinstance(corpus, DataFrame) or corpus:
+            listing = list_corpus(corpus, self.draft, settings.corpus)
+            sections = settings.corpus, settings.store
+            self._changes = read_changes(self._spark, self.draft, listing, self._stored, sections)
+            intake, comparison = self._changes
+            self._fates, self._problems = comparison.counts, intake.problems
+        elif self._stored:
+            self._fates, self._problems = Counter(unchanged=self._stored.size), self._last["problems"]
+        else:
+            raise InputError(f"{self.draft.root} has no documents to refit; name a CORPUS")
+        self._edits = sum(self._fates[fate] for fate in ("added", "changed", "removed"))
+        if self._edits:
+            self._versions["documents"] = self._collection_key()
+        self._versions["rejects"] = key_of(self._problems["rejects"])
+        now = self._versions | ({"fresh": "asked for"} if settings.store.fresh else {})
+        self.causes = [name for name, version in now.items() if version != self._before.get(name)]
+
+    @property
+    def needs_model(self) -> bool:
+        return bool(set(self.causes) - {"rejects"})
+
+    def grow(self, tag: Tagger) -> Collection:
+        """Tonight's collection. `tag` gets only the documents that need it."""
+        stored, self._tagged = self._stored, 0
+        retag = bool(stored) and "tagger" in self.causes
+        if not stored or retag or self._edits or self._fates["moved"]:
+            result = self.draft.stages.once(
+                "tag",
+                self._collection_key(),
+                lambda folder: write_collection(folder, stored, self._changes, tag, retag),
+            )
+            stored, self._results["tag"] = Collection.load(self._spark, result), result.name
+            incoming = sum(self._fates[fate] for fate in ("added", "changed", "moved"))
+            known = self._changes[1].known if self._changes else 0
+            self._tagged = stored.size if retag else incoming - known
+        self._collection = stored
+        return stored
+
+    def withdraw(self) -> Summary:
+        """End a night on which nothing has changed."""
+        return Summary(self.draft.withdraw(self._state()), self._report())
+
+    def amended(self, amend: Callable[[DataFrame], DataFrame]) -> DataFrame:
+        """The tagged documents as the model is to see them. The stored ones stay the tagger's."""
+        tagged = self._collection.tagged
+        if (amended := amend(tagged)) is tagged:
+            return tagged
+        key = key_of([self._versions[name] for name in (*_NAMING, "toposcope")])
+        result = self.draft.stages.once("amend", key, lambda to: amended.write.parquet(to.uri))
+        return load_frame(self._spark, result.folder, amended.schema)
+
+    def join(self, find: Callable[[], Candidates]) -> Candidates:
+        """The last run's candidates, if nothing that they depend on has changed."""
+        inputs = [self._versions[name] for name in _NAMING]
+        key = key_of(inputs, self._settings.model.kind, self._versions["toposcope"])
+        self._results["join"] = f"join-{key}"
+        return self.draft.stages.value("join", key, find)
+
+    def outset(self) -> Outset:
+        """Where the sampler starts: at a killed run's checkpoint, warm, or cold."""
+        memory = self._memory()
+        inputs = {name: version for name, version in self._versions.items() if name != "rejects"}
+        key = key_of(inputs, memory and self._results["counts"])
+        checkpoints = Checkpoints(self.draft.stages, key, self._settings.store.checkpoint_seconds)
+        return Outset(memory, checkpoints, self.draft.closing)
+
+    def remember(self, model: Model, mentions: DataFrame, places: pa.Table) -> None:
+        """Keep the counts for the next run, and the figures for the manifest."""
+        kept = self.draft.stages.save(
+            "counts", self.draft.run_id, lambda folder: write_memory(model.problem, model.fit.report.counts, folder)
+        )
+        self._results["counts"] = kept.name
+        self._last = {
+            "shards": model.shards,
+            "sampler": {"start": model.start, "sweeps": model.fit.trace[-1][1]},
+            "counts": {"mentions": mentions.count(), "places": len(places)},
+            "top_places": [(row["name"], row["mentions"]) for row in places[:8].to_pylist()],
+        }
+
+    def preview(self) -> Run:
+        """Complete the tables. Where only the rejects have changed, the rest are the last run's."""
+        self._write_rejects()
+        if not self.needs_model:
+            self.draft.carry_over()
+        return self.draft.preview(self._manifest({}))
+
+    def publish(self, seconds: Mapping[str, float]) -> Summary:
+        return Summary(self.draft.publish(self._manifest(seconds), self._state()))
+
+    def _memory(self) -> Memory | None:
+        """The last run's counts, if the sampler can start from them."""
+        if not self._stored or _REFITTING.intersection(self.causes):
+            return None
+        before, now = self._stored, self._collection
+        by_text = abs(now.text_bytes - before.text_bytes) / max(now.text_bytes, before.text_bytes, 1)
+        share = max(self._edits / max(now.size, before.size), by_text)
+        result = self.draft.stages.named(self._results["counts"])
+        return read_memory(result.folder, share) if result and share <= _MOST_CHANGE_FOR_WARM else None
+
+    def _collection_key(self) -> str:
+        before = self.draft.state.get("results", {}).get("tag")
+        tonight = self._changes and self._changes[0].key
+        return key_of(before, tonight, self._settings.store.sync, self._versions["tagger"])
+
+    def _write_rejects(self) -> None:
+        if not self._changes:
+            self.draft.carry_over(REJECTS.name)
+        elif self._problems["rejects"]["count"]:
+            self.draft.write(REJECTS.name, rejects_of(self._changes[0].rows).coalesce(1))
+        else:
+            self.draft.write_arrow(REJECTS.name, REJECTS.schema.empty_table())
+
+    def _state(self) -> dict[str, Any]:
+        return {"versions": self._versions, "results": self._results, "corrections": self._corrections}
+
+    def _report(self) -> dict[str, Any]:
+        """What the night found, whether or not it publishes."""
+        fates = self._fates + Counter(unchanged=self._fates["moved"])
+        return {
+            "changes": {fate: fates[fate] for fate in _FATES} | {"tagged": self._tagged},
+            "problems": self._problems,
+            "notes": [*self._notes, *tagging_notes(self._collection.languages, self._settings.tagging)],
+        }
+
+    def _manifest(self, seconds: Mapping[str, float]) -> dict[str, Any]:
+        counts = {"documents": 0} | self._last["counts"] | {"documents": self._collection.size}
+        return self._report() | {
+            "settings": asdict(self._settings),
+            "seed": self._settings.model.seed,
+            "shards": self._last["shards"],
+            "sampler": self._last["sampler"] if self.needs_model else None,
+            "counts": counts | {"rejects": self._problems["rejects"]["count"]},
+            "top_places": self._last["top_places"],
+            "causes": self.causes if self.draft.previous else ["first run"],
+            "reused": self.draft.stages.reused,
+            "seconds": seconds,
+        }
