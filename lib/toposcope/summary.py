@@ -40,7 +40,10 @@ def status_of(run: Run) -> str:
     manifest = run.manifest
     times = ", ".join(f"{name} {s:.1f} s" for name, s in manifest.get("seconds", {}).items())
     lines = [
-        ("format", f"version {manifest['format_version']}, by toposcope {manifest.get('toposcope')}"),
+        (
+            "format",
+            f"version {manifest['format_version']}, by toposcope {manifest.get('toposcope')}",
+        ),
         ("follows", manifest.get("previous_run_id") or ""),
         ("because of", ", ".join(manifest.get("causes", ()))),
         *_results(manifest),

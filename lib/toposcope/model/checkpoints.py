@@ -21,7 +21,9 @@ class Checkpoints:
 
     def last(self) -> tuple[Location, Any] | None:
         result = self._stages.find("sample", self._key)
-        return result and (result.folder / "chains", pickle.loads((result.folder / "driver").read()))
+        if not result:
+            return None
+        return result.folder / "chains", pickle.loads((result.folder / "driver").read())
 
     def due(self, is_final: bool) -> bool:
         """Called after each round. The final state is saved sooner than one in between."""

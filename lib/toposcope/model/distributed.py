@@ -4,7 +4,7 @@ import math
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
@@ -15,17 +15,25 @@ from pyspark.sql import functions as f
 
 from toposcope.model.candidates import Candidates
 from toposcope.model.chains import Problem, Report, Round, merge_reports, run_round, start_chain
-from toposcope.model.decoding import DECODED, decode
-from toposcope.model.rounds import Fit, LocalChains, merge_vocabularies, opening_fit, run_rounds, schedule, warm_schedule
 from toposcope.model.checkpoints import Checkpoints
+from toposcope.model.decoding import DECODED, decode
+from toposcope.model.rounds import (
+    Fit,
+    LocalChains,
+    merge_vocabularies,
+    opening_fit,
+    run_rounds,
+    schedule,
+    warm_schedule,
+)
+from toposcope.model.settings import ModelSettings
+from toposcope.model.shards import SHARD_COLUMNS, Shard, build_shard
 from toposcope.model.warm import Memory
+from toposcope.packing import pack_evenly
+from toposcope.spark.arrow import pack, packed_frame, unpack
 from toposcope.spark.parquet import load_frame
 from toposcope.spark.session import cores_of
 from toposcope.store.locations import Location
-from toposcope.model.settings import ModelSettings
-from toposcope.model.shards import SHARD_COLUMNS, Shard, build_shard
-from toposcope.packing import pack_evenly
-from toposcope.spark.arrow import pack, packed_frame, unpack
 
 _SHARD_BYTES = 18_000_000  # About three million words.
 _TASK_BYTES = 600_000_000
@@ -54,9 +62,9 @@ class Model:
 class Outset:
     """What earlier runs have left the sampler. `closing` frees Spark's memory after this one."""
 
-    memory: Memory | None
-    checkpoints: Checkpoints
-    closing: ExitStack
+    memory: Memory | None = None
+    checkpoints: Checkpoints | None = None
+    closing: ExitStack = field(default_factory=ExitStack)
 
 
 class _Parcel(NamedTuple):
@@ -75,15 +83,16 @@ def fit_model(
     candidates: Candidates,
     settings: ModelSettings,
     tell: Callable[[str], None],
-    outset: Outset,
+    outset: Outset | None = None,
 ) -> Model:
     """Fit the region-topic model to `TAGGED` documents, whose texts have `text_bytes` in all."""
+    outset = outset or Outset()
     count, memory = settings.shards or shard_count(text_bytes), outset.memory
     steps = warm_schedule(settings, memory.change) if memory else list(schedule(settings))
     sweeps = sum(step.sweeps for step in steps)
     chains: SparkChains | DriverChain
-    state = None
-    if checkpoint := outset.checkpoints.last():
+    state, checkpoints = None, outset.checkpoints
+    if checkpoint := checkpoints and checkpoints.last():
         folder, (vocabulary, tasks, state) = checkpoint
         problem = Problem(settings, candidates, vocabulary)
         chains = SparkChains(_load(tagged.sparkSession, folder, tasks), problem)
@@ -101,10 +110,10 @@ def fit_model(
     state = state or opening_fit(problem, memory.counts_for(problem) if memory else None)
     for state in run_rounds(chains, problem, state, steps):  # noqa: B020
         _, done, likelihood = state.trace[-1]
-        # What is left of a warm start is quicker to redo than to save.
+        # A warm start is about as quick to redo as to save.
         is_final = done == sweeps and not memory
-        if isinstance(chains, SparkChains) and outset.checkpoints.due(is_final):
-            chains.checkpoint(tagged.sparkSession, outset.checkpoints, state)
+        if isinstance(chains, SparkChains) and checkpoints and checkpoints.due(is_final):
+            chains.checkpoint(tagged.sparkSession, checkpoints, state)
         tell(f"sweep {done} of {sweeps}, log-likelihood {likelihood:,.0f}")
     tables = chains.decode(tagged.sparkSession, state.report)
     return Model(problem, state, count, tables, "warm" if memory else "cold")
@@ -147,7 +156,10 @@ class SparkChains:
     def checkpoint(self, spark: SparkSession, checkpoints: Checkpoints, state: Fit) -> None:
         """Save the chains, and go on from the saved ones."""
         states = self._parcels.flatMap(lambda parcel: [(parcel.state,)] if parcel.state else [])
-        frame, tasks = spark.createDataFrame(states, _SAVED, verifySchema=False), states.getNumPartitions()
+        frame, tasks = (
+            spark.createDataFrame(states, _SAVED, verifySchema=False),
+            states.getNumPartitions(),
+        )
         folder = checkpoints.save(
             lambda folder: frame.write.options(**_SAVING).parquet(folder.uri),
             (self._vocabulary, tasks, state),

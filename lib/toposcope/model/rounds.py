@@ -90,7 +90,9 @@ def opening_fit(problem: Problem, counts: sparse.csr_array | None = None) -> Fit
     return Fit(opening, sparse.csr_array(opening.counts.shape, dtype=np.int64))
 
 
-def run_rounds(chains: Chains, problem: Problem, state: Fit, steps: Sequence[Round]) -> Iterator[Fit]:
+def run_rounds(
+    chains: Chains, problem: Problem, state: Fit, steps: Sequence[Round]
+) -> Iterator[Fit]:
     """The state after each of the rounds that `state` has not had yet."""
     for step in steps[len(state.trace) :]:
         report = merge_reports(chains.advance(step, state.report), problem)

@@ -28,7 +28,10 @@ class Memory:
         words = _positions(self.counts["word"], problem.vocabulary)
         word = words[pc.list_parent_indices(self.counts["cells"]).to_numpy()]
         topic = _positions(pc.list_flatten(self.counts["cells"]), pa.array(_cells(problem)))
-        tokens, known = pc.list_flatten(self.counts["tokens"]).to_numpy(), (word >= 0) & (topic >= 0)
+        tokens, known = (
+            pc.list_flatten(self.counts["tokens"]).to_numpy(),
+            (word >= 0) & (topic >= 0),
+        )
         shape = len(problem.vocabulary), problem.topics
         return sparse.csr_array((tokens[known], (word[known], topic[known])), shape)
 

@@ -52,7 +52,9 @@ def _distributions() -> dict[str, metadata.Distribution]:
     found: dict[str, metadata.Distribution] = {}
     wanted = [line for line in _own_requirements() if not _DRIVER_EXTRAS.search(line)]
     # spaCy's models are packages that nothing requires.
-    wanted += [point.dist.name for point in metadata.entry_points(group="spacy_models") if point.dist]
+    wanted += [
+        point.dist.name for point in metadata.entry_points(group="spacy_models") if point.dist
+    ]
     while wanted:
         name = re.split(r"[^\w.-]", wanted.pop())[0].lower().replace("_", "-")
         if name not in found and name not in _NOT_SHIPPED:

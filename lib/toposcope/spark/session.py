@@ -70,7 +70,7 @@ def cores_of(spark: SparkSession) -> int:
     """The cores that the job has or has asked for, since executors may have yet to start."""
     context = spark.sparkContext
     asked = int(context.getConf().get("spark.cores.max", "0"))
-    return max(context.defaultParallelism, 0 if is_local(context.master) else asked)
+    return max(context.defaultParallelism, 0 if is_local(str(context.master)) else asked)
 
 
 def _activate(spark: SparkSession) -> None:
@@ -94,5 +94,5 @@ def _start(settings: SparkSettings, needed: Mapping[str, str]) -> SparkSession:
         return builder.config(map=dict(properties)).getOrCreate()
     except RuntimeError as error:
         raise ToposcopeError(
-            f"Spark did not start. It needs Java 17 or 21, and spark.memory a size such as 2g. {error}"
+            f"Spark did not start. It needs Java 17 or 21, and a spark.memory such as 2g. {error}"
         ) from error

@@ -26,7 +26,7 @@ class Shipped:
 
 def ship(spark: SparkSession, file: Path) -> Shipped:
     """Have a local file reach every executor. Its suffix is kept."""
-    if is_local(spark.sparkContext.master):
+    if is_local(str(spark.sparkContext.master)):
         return Shipped(file)
     name = f"{key_of(str(file), file.stat().st_mtime_ns)}{''.join(file.suffixes[-2:])}"
     _add(spark.sparkContext, file, name)

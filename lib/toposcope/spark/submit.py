@@ -1,4 +1,4 @@
-"""What `spark-submit.sh` does: `python -m toposcope.spark.submit JOBS [options] JOB [arguments]`."""
+"""What `spark-submit.sh` does. Its arguments follow the folder of the jobs."""
 
 import os
 import sys

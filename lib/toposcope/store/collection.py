@@ -112,8 +112,12 @@ def write_collection(
     """Write tonight's collection. Only texts that are new are tagged, unless `retag` is set."""
     parts = _parts(stored, changes)
     if retag:
-        everything = reduce(DataFrame.unionByName, (p.select(*DOCUMENT.names, "absent") for p in parts))
-        tagged = [_tag(everything.where(f.col("absent") == is_so), tag, is_so) for is_so in (False, True)]
+        everything = reduce(
+            DataFrame.unionByName, (p.select(*DOCUMENT.names, "absent") for p in parts)
+        )
+        tagged = [
+            _tag(everything.where(f.col("absent") == is_so), tag, is_so) for is_so in (False, True)
+        ]
     else:
         tagged = [part if _TAGS[0] in part.columns else _tag(part, tag, False) for part in parts]
     rows = reduce(DataFrame.unionByName, (with_digest(part) for part in tagged))
@@ -127,9 +131,7 @@ def write_collection(
     }
 
 
-def _parts(
-    stored: Collection | None, changes: tuple[Intake, Comparison] | None
-) -> list[DataFrame]:
+def _parts(stored: Collection | None, changes: tuple[Intake, Comparison] | None) -> list[DataFrame]:
     """The collection's documents, each with `absent`, and with its tags where they are known."""
     if not changes:
         assert stored

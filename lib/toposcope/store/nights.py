@@ -14,6 +14,7 @@ from pyspark.sql import DataFrame, SparkSession
 from toposcope.corpus.files import require_present
 from toposcope.corpus.reading import rejects_of
 from toposcope.errors import InputError
+from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
 from toposcope.model.candidates import Candidates
 from toposcope.model.checkpoints import Checkpoints
 from toposcope.model.distributed import Model, Outset
@@ -29,14 +30,13 @@ from toposcope.store.collection import (
     write_collection,
 )
 from toposcope.store.comparison import Comparison
+from toposcope.store.corrections import Kept, standing_corrections
 from toposcope.store.intake import Corpus, Intake, list_corpus
 from toposcope.store.locations import Location
 from toposcope.store.reading import Run
 from toposcope.store.runs import Draft, new_run
 from toposcope.store.stages import key_of
 from toposcope.store.tables.corpus import REJECTS
-from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
-from toposcope.store.corrections import Kept, standing_corrections
 from toposcope.store.versions import versions_of
 from toposcope.summary import Summary
 from toposcope.tagging.stage import spark_properties, tagging_notes
@@ -74,7 +74,15 @@ def new_night(corpus: Corpus, out: str | Path, settings: Settings) -> Iterator["
 class Night:
     """`pipeline.run` calls these methods in the order in which they stand."""
 
-    def __init__(self, spark: SparkSession, draft: Draft, settings: Settings, gazetteers: Gazetteers, corrections: Kept, notes: list[str]) -> None:
+    def __init__(
+        self,
+        spark: SparkSession,
+        draft: Draft,
+        settings: Settings,
+        gazetteers: Gazetteers,
+        corrections: Kept,
+        notes: list[str],
+    ) -> None:
         self.draft, self.gazetteers = draft, gazetteers
         self._spark, self._settings = spark, settings
         self._corrections, self._notes = corrections, notes
@@ -95,7 +103,10 @@ class Night:
             intake, comparison = self._changes
             self._fates, self._problems = comparison.counts, intake.problems
         elif self._stored:
-            self._fates, self._problems = Counter(unchanged=self._stored.size), self._last["problems"]
+            self._fates, self._problems = (
+                Counter(unchanged=self._stored.size),
+                self._last["problems"],
+            )
         else:
             raise InputError(f"{self.draft.root} has no documents to refit; name a CORPUS")
         self._edits = sum(self._fates[fate] for fate in ("added", "changed", "removed"))
@@ -157,7 +168,9 @@ class Night:
     def remember(self, model: Model, mentions: DataFrame, places: pa.Table) -> None:
         """Keep the counts for the next run, and the figures for the manifest."""
         kept = self.draft.stages.save(
-            "counts", self.draft.run_id, lambda folder: write_memory(model.problem, model.fit.report.counts, folder)
+            "counts",
+            self.draft.run_id,
+            lambda folder: write_memory(model.problem, model.fit.report.counts, folder),
         )
         self._results["counts"] = kept.name
         self._last = {
@@ -182,10 +195,14 @@ class Night:
         if not self._stored or _REFITTING.intersection(self.causes):
             return None
         before, now = self._stored, self._collection
-        by_text = abs(now.text_bytes - before.text_bytes) / max(now.text_bytes, before.text_bytes, 1)
+        by_text = abs(now.text_bytes - before.text_bytes) / max(
+            now.text_bytes, before.text_bytes, 1
+        )
         share = max(self._edits / max(now.size, before.size), by_text)
         result = self.draft.stages.named(self._results["counts"])
-        return read_memory(result.folder, share) if result and share <= _MOST_CHANGE_FOR_WARM else None
+        return (
+            read_memory(result.folder, share) if result and share <= _MOST_CHANGE_FOR_WARM else None
+        )
 
     def _collection_key(self) -> str:
         before = self.draft.state.get("results", {}).get("tag")
@@ -201,7 +218,11 @@ class Night:
             self.draft.write_arrow(REJECTS.name, REJECTS.schema.empty_table())
 
     def _state(self) -> dict[str, Any]:
-        return {"versions": self._versions, "results": self._results, "corrections": self._corrections}
+        return {
+            "versions": self._versions,
+            "results": self._results,
+            "corrections": self._corrections,
+        }
 
     def _report(self) -> dict[str, Any]:
         """What the night found, whether or not it publishes."""
@@ -209,7 +230,10 @@ class Night:
         return {
             "changes": {fate: fates[fate] for fate in _FATES} | {"tagged": self._tagged},
             "problems": self._problems,
-            "notes": [*self._notes, *tagging_notes(self._collection.languages, self._settings.tagging)],
+            "notes": [
+                *self._notes,
+                *tagging_notes(self._collection.languages, self._settings.tagging),
+            ],
         }
 
     def _manifest(self, seconds: Mapping[str, float]) -> dict[str, Any]:
