@@ -1,13 +1,15 @@
 """The one document type, which every reader yields."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
 
-from toposcope.corpus.metadata import METADATA, encode_metadata
+from toposcope.corpus.metadata import METADATA, encode_metadata, storable
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,11 @@ class Document:
     title: str | None = None
     lang: str | None = None
     spans: tuple[Span, ...] | None = None
-    pages: tuple[tuple[int, str], ...] = ()
+    pages: tuple[tuple[int, str | None], ...] = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "lang", language_code(self.lang))
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Reject:
     source: str
     reason: str
     skipped: bool = False
+    doc_id: str | None = None  # Of a row, if it states one.
 
 
 DOCUMENT = pa.schema(
@@ -60,8 +66,24 @@ DOCUMENT = pa.schema(
         ("fingerprint", pa.string()),  # Of all that a tagger sees: the text, `lang` and `given`.
     ]
 )
-# What reading yields: a row with a `reason` is a reject, and has only its `source` besides.
+# What reading yields: a row with a `reason` is a reject, with its `source` and any `doc_id`.
 READ = pa.schema([*DOCUMENT, ("reason", pa.string()), ("skipped", pa.bool_())])
+
+
+_LANGUAGES = {
+    name: names.split()[0]
+    for names in (
+        "en eng english",
+        "de deu ger german deutsch",
+        "pt por portuguese português portugues",
+        "fr fra fre french",
+        "es spa spanish",
+        "it ita italian",
+        "nl nld dut dutch",
+        "la lat latin",
+    )
+    for name in names.split()
+}
 
 
 def read_batch(items: Iterable[tuple[str, Document | Reject]]) -> pa.RecordBatch:
@@ -69,20 +91,36 @@ def read_batch(items: Iterable[tuple[str, Document | Reject]]) -> pa.RecordBatch
     return pa.RecordBatch.from_pylist([_row(*item) for item in items], READ)
 
 
+@lru_cache(256)
+def language_code(stated: str | None) -> str | None:
+    """A language as its two-letter code where we know it, and None where it is undetermined.
+
+    >>> [language_code(stated) for stated in ("EN-us", "deu", "Portuguese", "cy", "und")]
+    ['en', 'de', 'pt', 'cy', None]
+    """
+    name = re.split("[-_]", (stated or "").strip().lower())[0]
+    return None if name in ("", "und", "mul", "unknown") else _LANGUAGES.get(name, name)
+
+
 def _row(source: str, item: Document | Reject) -> dict[str, Any]:
     if isinstance(item, Reject):
-        return {"source": item.source, "reason": item.reason, "skipped": item.skipped}
+        return {
+            "doc_id": item.doc_id and storable(item.doc_id),
+            "source": storable(item.source),
+            "reason": storable(item.reason),
+            "skipped": item.skipped,
+        }
     given = None if item.spans is None else sorted({(s.start, s.end) for s in item.spans})
-    text = item.text.encode()
+    text = storable(item.text).encode()
     return {
-        "doc_id": item.doc_id,
+        "doc_id": storable(item.doc_id),
         "source": source,
         "skipped": False,
-        "title": item.title,
+        "title": item.title and storable(item.title),
         "text": text,
-        "lang": item.lang,
+        "lang": item.lang and storable(item.lang),
         "given": given,
         "pages": item.pages,
         "metadata": encode_metadata(item.metadata),
-        "fingerprint": hashlib.sha256(f"{item.lang}{given}".encode() + text).hexdigest()[:32],
+        "fingerprint": hashlib.sha256(f"{item.lang!a}{given}".encode() + text).hexdigest()[:32],
     }

@@ -1,40 +1,161 @@
 """Which reader a file goes to."""
 
-import gzip
-from collections.abc import Callable, Iterator
-from pathlib import PurePosixPath
-from typing import BinaryIO, cast
+import bz2
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import BinaryIO
 
-from toposcope.corpus.documents import Document, Reject
+from toposcope.corpus.archives import ARCHIVES, COMPRESSIONS, Unpacker
+from toposcope.corpus.documents import Reject
 from toposcope.corpus.jsonl import read_jsonl
+from toposcope.corpus.lgl import read_lgl
+from toposcope.corpus.markup import root_tag
+from toposcope.corpus.mediawiki import read_mediawiki
 from toposcope.corpus.parquet import read_parquet
 from toposcope.corpus.plain import read_plain
 from toposcope.corpus.settings import CorpusSettings
+from toposcope.corpus.source import WHOLE, Items, Part, Source
+from toposcope.corpus.tabular import read_table
+from toposcope.corpus.tei import read_tei
+from toposcope.corpus.trconll import read_trconll
+from toposcope.corpus.webpages import read_html
+from toposcope.errors import InputError
 
-Reader = Callable[[BinaryIO, str], Iterator[Document | Reject]]
+Reader = Callable[[Source], Items]
 
 READERS: dict[str, Reader] = {
-    "": read_plain,
-    ".txt": read_plain,
-    ".md": read_plain,
-    ".jsonl": read_jsonl,
-    ".ndjson": read_jsonl,
+    **dict.fromkeys(("", ".txt", ".text", ".utf8", ".md", ".markdown", ".rst"), read_plain),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_jsonl),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".xlsm"), read_table),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
     ".parquet": read_parquet,
 }
+# An XML file's root element decides, in lower case.
+XML_READERS: dict[str, Reader] = {
+    **dict.fromkeys(("tei", "tei.2", "teicorpus", "teicorpus.2"), read_tei),
+    **dict.fromkeys(("corpus", "doc"), read_trconll),
+    "articles": read_lgl,
+    "mediawiki": read_mediawiki,
+    "html": read_html,
+}
+
+_XML = (".xml", ".tei")
+_SHARING = (read_jsonl, read_parquet, read_mediawiki)  # These read only their `Source.part`.
+_TO_CONVERT = frozenset(".pdf .doc .docx .odt .rtf .epub .xls .ods .7z .rar .zst".split())
+_HOUSEKEEPING = re.compile(
+    r"(^|/)(\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|_success|_(common_)?metadata)$"
+    r"|/(\.[^/.][^/]*|__macosx|_temporary)/",
+    re.IGNORECASE,
+)
+# Wikimedia adds a page range to some dumps' suffix. A number, as in `letter.1862`, is no suffix.
+_SUFFIX = re.compile(r"(\.[a-z][a-z0-9_]{0,11}|\.7z)(-p\d+p\d+)?$", re.IGNORECASE)
+_SHORT_FORMS = {".tgz": ".tar", ".tbz2": ".tar", ".txz": ".tar"}
 
 
 def read_stream(
-    open_stream: Callable[[], BinaryIO], name: str, settings: CorpusSettings
-) -> Iterator[Document | Reject]:
+    open_stream: Callable[[], BinaryIO], name: str, settings: CorpusSettings, part: Part = WHOLE
+) -> Items:
     """The documents of one file. If it cannot be read, or only in part, a reject says why."""
-    path = PurePosixPath(name.lower())
+    return _read(open_stream, name, settings, part, None)
+
+
+def most_parts(name: str) -> int:
+    """How many tasks can usefully share a file with this name."""
+    stem, suffix = split_suffix(name)
+    if suffix in (".xml", ".parquet", ".zip") or (suffix, split_suffix(stem)[1]) == (
+        ".bz2",
+        ".xml",
+    ):
+        return 1 << 20
+    # Each part of a JSON Lines file passes over the lines before its own, to number its rows.
+    return 8 if READERS.get(suffix) is read_jsonl else 1
+
+
+def may_be_read(name: str) -> bool:
+    return _refusal(name, name) is None
+
+
+def holds_one_document(name: str) -> bool:
+    """Whether the name alone says that the file is one document, with the name as its id."""
+    return READERS.get(split_suffix(name)[1]) in (read_plain, read_html)
+
+
+def holds_rows(name: str) -> bool:
+    return READERS.get(split_suffix(name)[1]) in (read_jsonl, read_table, read_parquet)
+
+
+def split_suffix(name: str) -> tuple[str, str]:
+    found = _SUFFIX.search(name)
+    return (name[: found.start()], found[1].lower()) if found else (name, "")
+
+
+def _read(
+    open_stream: Callable[[], BinaryIO],
+    name: str,
+    settings: CorpusSettings,
+    part: Part,
+    unpacker: Unpacker | None,
+) -> Items:
     try:
+        if reject := _refusal(name, name):
+            yield from [reject] * (part.index == 0)
+            return
         with open_stream() as stream:
-            if path.suffix == ".gz":
-                stream, path = cast(BinaryIO, gzip.open(stream)), path.with_suffix("")  # noqa: SIM115
-            if path.suffix in READERS:
-                yield from READERS[path.suffix](stream, name)
-            else:
-                yield Reject(name, f"there is no reader for {path.suffix} files", skipped=True)
+            source = Source(stream, name, settings, part)
+            yield from _read_as(name, source, unpacker or Unpacker(source))
     except Exception as error:  # Whatever one file does to its parser, the run goes on.
-        yield Reject(name, str(error) or type(error).__name__)
+        yield Reject(name, getattr(error, "strerror", None) or str(error) or type(error).__name__)
+
+
+def _refusal(form: str, name: str) -> Reject | None:
+    """Why a file need not be opened, if its name says so."""
+    suffix = split_suffix(form)[1]
+    if _HOUSEKEEPING.search(name):
+        return Reject(name, "it is a hidden or system file", skipped=True)
+    if suffix in _TO_CONVERT:
+        return Reject(name, f"there is no reader for {suffix} files; convert or unpack it first")
+    if not any(suffix in known for known in (READERS, _XML, COMPRESSIONS, ARCHIVES)):
+        return Reject(name, f"there is no reader for {suffix} files", skipped=True)
+    return None
+
+
+def _read_as(form: str, source: Source, unpacker: Unpacker) -> Items:
+    """Read a source as a file called `form`, which is its name less any compression undone."""
+    stem, suffix = split_suffix(form)
+    if suffix in ARCHIVES:
+        for name, open_member in unpacker.members(source, suffix):
+            yield from _read(open_member, name, source.settings, WHOLE, unpacker)
+    elif suffix == ".bz2" and split_suffix(stem)[1] == ".xml" and (head := _dump_head(source)):
+        yield from read_mediawiki(source, bzip2_head=head)
+    elif suffix in COMPRESSIONS:
+        form = stem + _SHORT_FORMS.get(suffix, "")
+        if reject := _refusal(form, source.name):
+            yield reject
+        elif source.part.index == 0:
+            with unpacker.decompressed(source, suffix) as stream:
+                yield from _read_as(form, replace(source, stream=stream, part=WHOLE), unpacker)
+    else:
+        reader = _xml_reader(source) if suffix in _XML else READERS[suffix]
+        if not suffix and reader is read_plain:
+            reader = partial(read_plain, may_be_binary=True)
+        if source.part.index == 0 or reader in _SHARING:
+            yield from reader(source)
+
+
+def _xml_reader(source: Source) -> Reader:
+    root = root_tag(source.head(1 << 20))
+
+    def refuse(source: Source) -> Items:
+        found = f"its root element is <{root}>" if root else "it is not XML"
+        raise InputError(f"{found}; XML must be TEI, MediaWiki, TR-CoNLL, LGL or XHTML")
+
+    return XML_READERS.get(root, refuse)
+
+
+def _dump_head(source: Source) -> bytes | None:
+    """How a compressed MediaWiki dump begins. Any other file gives None."""
+    head = bz2.BZ2File(source.stream).read(1 << 16)
+    source.stream.seek(0)
+    return head if root_tag(head) == "mediawiki" else None

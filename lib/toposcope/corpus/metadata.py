@@ -3,6 +3,7 @@ or change type between nights; the published column takes the type that holds al
 
 import datetime
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,18 @@ _EXACT_AS_DOUBLE = 2**53
 
 def encode_metadata(metadata: Mapping[str, Any]) -> list[tuple[str, str, str | None]]:
     """Each column's name, Spark type and value as text."""
-    return [(str(name), *_encode(value)) for name, value in metadata.items()]
+    encoded = ((name, *_encode(value)) for name, value in metadata.items())
+    return [(storable(name), kind, text and storable(text)) for name, kind, text in encoded]
+
+
+def storable(text: str) -> str:
+    """Half an emoji cannot be stored as UTF-8. Its stand-in keeps the offsets as they were."""
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError:
+            return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text
 
 
 def metadata_columns(documents: "DataFrame", taken: Iterable[str]) -> list["Column"]:
@@ -55,6 +67,8 @@ def _common_type(kinds: set[str]) -> str:
         return "bigint"
     if kinds == {"bigint", "double"}:
         return "double"
+    if kinds == {"date", "timestamp_ntz"}:  # A spreadsheet's midnight is read as a date.
+        return "timestamp_ntz"
     return kinds.pop().replace("void", "string") if len(kinds) == 1 else "string"
 
 

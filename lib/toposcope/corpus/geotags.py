@@ -1,0 +1,119 @@
+"""The point that a Wikipedia article is about, from English, German and Portuguese templates."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from mwparserfromhell.nodes import Template
+from mwparserfromhell.wikicode import Wikicode
+
+from toposcope.corpus.wikitext import template_name
+from toposcope.spreadsheets.numbers import parse_degrees
+
+Point = tuple[float, float]
+
+MAY_BE_GEOTAGGED = re.compile(
+    r"\{\{\s{0,9}(?:(?:geo)?coor|satélite)|\|\s{0,9}(?:lat[\w ]{0,12}|breite\w*)\s*=",
+    re.IGNORECASE,
+)
+
+_COORDINATES = re.compile(
+    r"coord|coords|coordinate|coordenadas?|coor(?: \w+){0,3}|geocoordenadas|satélite"
+)
+_INFOBOX = re.compile(r"info|geobox|ficha|caixa")
+_COORDINATES_FIELD = re.compile(r"(?:[a-z]+[_ ])?(?:[ck]oord(?:s|inates?|inaten|enadas)?)")
+# An infobox's fields for the degrees, minutes, seconds and hemisphere of each axis.
+_FIELDS = [
+    (lat.split(), lon.split())
+    for lat, lon in (
+        ("latd latm lats latns", "longd longm longs longew"),
+        ("latd latm lats latns", "lond lonm lons lonew"),
+        ("latg latm lats latp", "long lonm lons lonp"),
+        ("latdeg latmin latsec latdir", "londeg lonmin lonsec londir"),
+        (
+            "latdegrees latminutes latseconds latdirection",
+            "longdegrees longminutes longseconds longdirection",
+        ),
+        ("breitengrad", "längengrad"),
+        ("breite", "länge"),
+        ("latitude", "longitude"),
+        ("lat", "long"),
+        ("lat", "lon"),
+    )
+]
+
+
+def find_geotag(code: Wikicode) -> Point | None:
+    """The coordinates shown at the title, or else the infobox's. Those in the text are neither."""
+    templates = [(template_name(template), template) for template in code.ifilter_templates()]
+    at_title = (_stated(mark) for name, mark in _marks(templates) if _is_title(name, mark))
+    boxes = (template for name, template in templates if _INFOBOX.match(name))
+    in_boxes = (point for box in boxes for point in _in_infobox(box))
+    return next(filter(None, at_title), None) or next(filter(None, in_boxes), None)
+
+
+def _marks(templates: Sequence[tuple[str, Template]]) -> Iterator[tuple[str, Template]]:
+    return (pair for pair in templates if _COORDINATES.fullmatch(pair[0]))
+
+
+def _arguments(template: Template) -> dict[str, str]:
+    return {
+        re.sub(r"[\s_]", "", str(p.name).lower()): str(p.value).strip() for p in template.params
+    }
+
+
+def _is_title(name: str, template: Template) -> bool:
+    arguments = _arguments(template)
+    if name == "coordinate":
+        return "article" in arguments or "text" not in arguments
+    display = arguments.get("display", "").lower()
+    by_name = name in ("geocoordenadas", "satélite") or {"title", "at"} & set(name.split())
+    return (
+        bool(by_name) or "title" in display or "título" in display or display in ("t", "it", "ti")
+    )
+
+
+def _stated(template: Template) -> Point | None:
+    if re.search(r"globe\s*[:=]\s*(?!earth)\w", str(template), re.IGNORECASE):
+        return None
+    arguments = _arguments(template)
+    if "ns" in arguments:
+        return _point([arguments["ns"]], [arguments.get("ew", "")])
+    # Portuguese {{geocoordenadas}} has them all in one argument, as in 38_42_N_9_11_W.
+    words = "_".join(value for key, value in arguments.items() if key.isdecimal()).split("_")
+    words = [word.strip().upper() for word in words if word.strip()]
+    ends = [at for at, word in enumerate(words[:8], start=1) if word in "N S E W O L".split()]
+    if len(ends) >= 2:
+        return _point(words[: ends[0]], words[ends[0] : ends[1]], o_is_west=True)
+    return _point(words[:1], words[1:2])
+
+
+def _in_infobox(box: Template) -> Iterator[Point | None]:
+    for field in box.params:
+        if _COORDINATES_FIELD.fullmatch(str(field.name).strip().lower()):
+            inside = [(template_name(t), t) for t in field.value.ifilter_templates()]
+            yield from (_stated(mark) for _, mark in _marks(inside))
+    arguments = _arguments(box)
+    if re.search(r"crater|krater|lunar|mond|mars\b", template_name(box)) or arguments.get("globe"):
+        return
+    for lat, lon in _FIELDS:
+        if arguments.get(lat[0]) and arguments.get(lon[0]):
+            german = lat[0].startswith("breite")
+            yield _point(_values(arguments, lat), _values(arguments, lon), o_is_west=not german)
+
+
+def _values(arguments: Mapping[str, str], fields: Sequence[str]) -> list[str]:
+    return [arguments.get(field, "") for field in fields]
+
+
+def _point(lat: Sequence[str], lon: Sequence[str], o_is_west: bool = False) -> Point | None:
+    """O is Ost in German and Oeste in Portuguese, where L is Leste."""
+    north, east = (
+        " ".join(" ".join(parts).replace("/", " ").upper().split()) for parts in (lat, lon)
+    )
+    east = east.replace("L", "E").replace("O", "W" if o_is_west else "E")
+    with suppress(ValueError):
+        point = parse_degrees(north, "lat"), parse_degrees(east, "lon")
+        if abs(point[0]) <= 90 and abs(point[1]) <= 180:
+            return round(point[0], 6), round(point[1], 6)
+    return None

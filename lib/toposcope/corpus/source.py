@@ -1,0 +1,78 @@
+"""What a reader is given, and the limits that all readers keep."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from toposcope.corpus.documents import Document, Reject
+from toposcope.corpus.settings import CorpusSettings
+from toposcope.errors import InputError
+
+Items = Iterator[Document | Reject]
+
+MAX_DEPTH = 256  # Of elements in XML, and of lists and objects in JSON.
+MAX_EXPANSION = 200  # Prose compresses about 4 times, and a wiki's full history about 25.
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of `count` shares of a file. Each of its documents is in exactly one."""
+
+    index: int = 0
+    count: int = 1
+
+    def of(self, total: int) -> range:
+        return range(total * self.index // self.count, total * (self.index + 1) // self.count)
+
+
+WHOLE = Part()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or a member of an archive. Its stream is seekable and stands at its start."""
+
+    stream: BinaryIO
+    name: str
+    settings: CorpusSettings
+    part: Part = WHOLE
+
+    @property
+    def longest(self) -> int:
+        """The bytes or characters that one document may have."""
+        return self.settings.max_document_mb * 1_000_000
+
+    def size(self) -> int:
+        size = self.stream.seek(0, io.SEEK_END)
+        self.stream.seek(0)
+        return size
+
+    def head(self, length: int = 1 << 16) -> bytes:
+        head = self.stream.read(length)
+        self.stream.seek(0)
+        return head
+
+    def read_all(self) -> bytes:
+        """The bytes of a file that has to be in memory at once."""
+        self.check_length(self.size())
+        return self.stream.read()
+
+    def check_length(self, length: int) -> None:
+        if length > self.longest:
+            raise InputError(
+                f"it is larger than the limit of {self.settings.max_document_mb} MB for one "
+                "document (corpus.max_document_mb)"
+            )
+
+    def check_expansion(self, expanded: int, compressed: int) -> None:
+        if expanded > max(self.longest, MAX_EXPANSION * compressed):
+            raise InputError(
+                f"it decompresses to more than {self.settings.max_document_mb} MB and more than "
+                f"{MAX_EXPANSION} times its size, which is the limit"
+            )
+
+
+def check_depth(depth: int, limit: int = MAX_DEPTH) -> None:
+    if depth > limit:
+        raise InputError(f"it is nested deeper than the limit of {limit:,} levels")

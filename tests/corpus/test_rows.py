@@ -1,0 +1,127 @@
+import csv
+import datetime
+import io
+import json
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from toposcope.corpus.documents import Document, Span, read_batch
+
+CLEAN = 'doc_id,text,year,price,zip\n007,"Köln, then\nBath",1903,2.5,01234\n8,York,,3,2\n'
+DOCUMENTS = [
+    Document("007", "Köln, then\nBath", metadata={"year": 1903, "price": 2.5, "zip": "01234"}),
+    Document("8", "York", metadata={"year": None, "price": 3, "zip": "2"}),
+]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("cp1252"),
+        CLEAN.replace(",", "\t").replace("\t then", ", then").encode("utf-16"),
+        CLEAN.replace(",", ";").replace("; then", ", then").replace("2.5", "2,5"),
+        "Letters, 1903\n\n" + CLEAN.replace("\n8", "\n,,,,\n8"),
+        CLEAN.replace("doc_id,text", "ID,Full Text"),
+    ],
+)
+def test_a_table_as_people_save_it(read, content):
+    assert read("A.CSV", content) == DOCUMENTS
+
+
+def test_a_workbook_keeps_its_types(read):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["About these letters"])
+    sheet = book.create_sheet("Letters")
+    for row in ["id", "Text", "sent"], [7, "Bath", datetime.date(1903, 2, 1)]:
+        sheet.append(row)
+    book.save(stream)
+    expected = Document("7", "Bath", metadata={"sent": datetime.date(1903, 2, 1)})
+    assert read("a.xlsx", stream.getvalue()) == [expected]
+
+
+def test_the_text_is_found_or_named(read):
+    long = "We left the town of Bath at dawn and rode north"
+    assert read("a.csv", f"who,said\nAnn,{long}\n") == [
+        Document("a.csv#1", long, metadata={"who": "Ann"})
+    ]
+    two = f"key,said,heard\nk,{long},{long}!\n"
+    assert "set corpus.text_column" in read("a.csv", two)[0].reason
+    (named,) = read("a.csv", two, text_column="Heard", id_column="key")
+    assert (named.doc_id, named.text) == ("k", long + "!")
+    assert "no column 'herd'" in read("a.csv", two, text_column="herd")[0].reason
+    assert "no header row" in read("a.csv", f"1,{long}\n2,{long} again\n")[0].reason
+    assert read("a.csv", "id,text\n5,A\n", id_column="#")[0].doc_id == "a.csv#1"
+
+
+def test_a_bad_row_is_rejected_alone(read):
+    first, second, third = read("a.csv", "id,text\n1,Bath, York\n2,\n3,Hull\n")
+    assert (first.source, first.reason[:22]) == ("a.csv#1", "line 2: it has 3 cells")
+    assert (second.doc_id, second.reason, third.text) == ("2", "line 3: it has no text", "Hull")
+
+
+def test_quotation_marks_in_a_scripts_tsv_are_text(read):
+    texts = ['"Bath" he said', '"York', "Hull"]
+    assert [
+        d.text for d in read("a.tsv", "id\ttext\n" + "".join(f"1\t{t}\n" for t in texts))
+    ] == texts
+
+
+def test_a_number_that_could_be_two_stays_as_typed(read):
+    assert read("a.csv", "text;size\nA;1.234\n")[0].metadata == {"size": "1.234"}
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0")).map("x{}".format))
+def test_a_text_is_stored_unchanged(read, text):
+    row, table, parquet = {"doc_id": "a", "text": f" {text}"}, io.StringIO(), io.BytesIO()
+    csv.writer(table).writerows([row, row.values()])
+    pq.write_table(pa.Table.from_pylist([row]), parquet)
+    files = {"a.csv": table.getvalue(), "a.parquet": parquet.getvalue()}
+    for name, content in (files | {"a.jsonl": json.dumps(row, ensure_ascii=False)}).items():
+        assert read(name, content) == [Document(**row)]
+
+
+ROWS = [{"text": "Köln", "lang": "DE-at"}, {"text": "Bath", "toponyms": [{"start": 0, "end": 4}]}]
+LINES = "\r\n\r\n".join(json.dumps(row, ensure_ascii=False) for row in ROWS)
+
+
+@pytest.mark.parametrize("parts", [1, 3])
+@pytest.mark.parametrize(
+    "content",
+    [*map(LINES.encode, ("utf-8-sig", "utf-16", "cp1252")), json.dumps(ROWS, indent=1)],
+)
+def test_json_as_people_save_it(read, content, parts):
+    assert read("a.jsonl", content, parts) == [
+        Document("a.jsonl#1", "Köln", lang="de"),
+        Document("a.jsonl#2", "Bath", spans=(Span(0, 4),)),
+    ]
+
+
+def test_a_bad_line_costs_no_other(read):
+    bad = [
+        b'{"text": "K\xc3',
+        b"[1]",
+        b'{"text": 5}',
+        b'{"text": "a", "toponyms": [{"start": 0, "end": 9}]}',
+    ]
+    *rejects, good = read("a.jsonl", b"\n".join([*bad, '{"text": "Köln"}'.encode()]))
+    assert [reject.source for reject in rejects] == [f"a.jsonl#{n}" for n in (1, 2, 3, 4)]
+    assert good.text == "Köln"
+
+
+def test_half_an_emoji_can_be_stored_anywhere(read):
+    half = "a\ud83d"
+    (item,) = read("a.jsonl", json.dumps(dict.fromkeys(("doc_id", "text", "lang", half), half)))
+    assert read_batch([("a.jsonl", item)])["text"].to_pylist() == ["a\ufffd"]
+
+
+def test_parquet_rows_keep_their_numbers_in_any_part(read):
+    stream = io.BytesIO()
+    pq.write_table(pa.table({"text": list("abcde")}), stream, row_group_size=2)
+    documents = read("a.parquet", stream.getvalue(), parts=4)
+    assert [(d.doc_id[-1], d.text) for d in documents] == list(zip("12345", "abcde", strict=True))
