@@ -40,7 +40,8 @@ def test_html_gives_what_a_browser_shows(read):
     (page,) = read(
         "a.html",
         """<html lang=fr-FR><title>Tour</title><style>p {}</style><meta name=author content=Ann>
-        <h1>Orl&eacute;ans</h1><script>Rome()</script><p>To <b>Ba</b>th<br>York<!-- Troy --><p hidden>Hull""",
+        <h1>Orl&eacute;ans</h1><script>Rome()</script><p>To <b>Ba</b>th<br>York<!-- Troy -->
+        <p hidden>Hull""",
     )
     assert page == Document(
         "a.html", "Orléans\n\nTo Bath\nYork", "Tour", "fr", metadata={"author": "Ann"}

@@ -11,7 +11,8 @@ def page(title, markup, namespace=0):
 
 
 def dump(*pages):
-    return f'<mediawiki xml:lang="en"><siteinfo><dbname>enwiki</dbname></siteinfo>{"".join(pages)}</mediawiki>'
+    header = "<siteinfo><dbname>enwiki</dbname></siteinfo>"
+    return f'<mediawiki xml:lang="en">{header}{"".join(pages)}</mediawiki>'
 
 
 def test_only_articles_are_read_and_their_markup_is_removed(read):

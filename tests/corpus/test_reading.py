@@ -33,7 +33,7 @@ def mixed(run_job, tmp_path_factory):
         "a.csv": f'text,year\n"{TEXT}",1903\n',
         "a.jsonl": "\n".join(map(json.dumps, rows)),
         "tei.xml": f'<TEI><text><pb n="iv"/><p>{markup}</p></text></TEI>',
-        "wiki.xml": f"<mediawiki><page><title>A</title><revision><text>{markup}</text></revision></page>",
+        "wiki.xml": f"<mediawiki><page><revision><text>{markup}</text></revision></page>",
         "catalogue.csv": "File;Title;year;shelf\na.txt;A Voyage;1850,5;007\n",
         ".DS_Store": "x",
     }

@@ -47,7 +47,8 @@ def test_a_note_is_cited_on_the_page_where_it_stands(read):
 def test_marked_names_are_spans_with_their_gold(read):
     header = '<place xml:id="y"><location><geo>53.96 -1.08</geo></location></place>'
     body = """<p>😀 <placeName ref="http://sws.geonames.org/2656173/"> Bath </placeName>,
-        <placeName ref="#y"><settlement>York</settlement></placeName>, <rs type="place">Hull</rs></p>"""
+        <placeName ref="#y"><settlement>York</settlement></placeName>,
+        <rs type="place">Hull</rs></p>"""
     (document,) = read("a.xml", tei(body, header))
     assert marked(document) == ["Bath", "York", "Hull"]
     gold = [(span.place_id, span.lat, span.lon) for span in document.spans]
@@ -68,8 +69,13 @@ def test_no_other_file_is_opened_and_what_is_left_out_is_reported(read, tmp_path
 
 @pytest.mark.parametrize(
     ("declared", "saved"),
-    [("UTF-8", "utf-8-sig"), ("UTF-8", "utf-16"), ("ISO-8859-1", "utf-8"), ("UTF-8", "cp1252")]
-    + [("ISO-8859-2", "iso8859_2")],
+    [
+        ("UTF-8", "utf-8-sig"),
+        ("UTF-8", "utf-16"),
+        ("ISO-8859-1", "utf-8"),
+        ("UTF-8", "cp1252"),
+        ("ISO-8859-2", "iso8859_2"),
+    ],
 )
 def test_the_encoding_is_the_one_that_was_saved(read, declared, saved):
     content = tei("<p>Köln</p>", doctype=f'\n<?xml version="1.0" encoding="{declared}"?>')

@@ -19,6 +19,8 @@ _BANNER = re.compile(
     r"(?:,? by (.{1,200}?))?[ *]{0,20}$",
     _LINES,
 )
+# Before headers had fields, the title and the author stood alone between empty lines.
+_TITLE_BLOCK = re.compile(r"\n\n(?!.*Gutenberg)(\w.{0,200})\n\n?by (.{1,200})\n\n")
 _CREDIT = re.compile(
     r"\W{0,9}(?:(?:This \w+ (?:was )?)?(?:produced|prepared|transcribed|scanned) (?:by|from|and))",
     re.IGNORECASE,
@@ -79,14 +81,11 @@ def _without_remarks(book: str) -> str:
 
 
 def _described(text: str, header: str) -> Book:
-    banner = _BANNER.search(header)
+    banner = _TITLE_BLOCK.search(header) or _BANNER.search(header)
     title, *rest = _field(header, "Title") or [banner[1] if banner else ""]
     while rest and len(title.rpartition("\n")[2]) >= _FULL_LINE:
         title += "\n" + rest.pop(0)
-    byline = re.search(r"^by (.{1,200})$", header[:2000], re.MULTILINE)
-    author = (
-        "; ".join(_field(header, "Authors?")) or (banner and banner[2]) or (byline and byline[1])
-    )
+    author = "; ".join(_field(header, "Authors?")) or (banner and banner[2])
     metadata = {"author": author, "subtitle": " ".join(rest)}
     languages = _field(header, "Language")
     return Book(

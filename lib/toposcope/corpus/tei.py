@@ -78,6 +78,7 @@ class _Text:
         elif tag in ("lb", "pb", "cb"):
             self._break(element)
         elif tag in _ASIDES:
+            prose.end_line(0)  # Transcribers put a marginal note where a line ends.
             self._asides.append((element, self._page))
         elif tag in _ALTERNATIVES:
             readings = (child for wanted in _PREFERRED for child in element.findall(wanted))

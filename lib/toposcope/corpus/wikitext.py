@@ -35,7 +35,7 @@ _APPENDIX = re.compile(
 )
 # Templates that stand for words in a sentence, with the arguments that give those words.
 _INLINE = (
-    (re.compile(r"nowrap|nobr|small|ill|interlanguage link|flag|flagcountry|lang-\w+"), [1]),
+    (re.compile(r"nowrap|nobr|small|vanchor|ill|flag|flagcountry|lang-\w+"), [1]),
     (re.compile(r"lang|transl|langx"), [2]),
     (re.compile(r"convert|cvt|converter"), [1, 2]),
 )
