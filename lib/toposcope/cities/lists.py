@@ -11,7 +11,7 @@ from toposcope.cities.city import City, LeftOut, Listed
 from toposcope.cities.settings import MOST_ITEMS
 from toposcope.cities.towns import Entry
 from toposcope.errors import InputError
-from toposcope.gazetteer.entries import own_id
+from toposcope.gazetteer.entries import Match, own_id
 from toposcope.sphere import distance_km
 from toposcope.spreadsheets import POINT_COLUMNS, Row, read_rows
 
@@ -91,10 +91,9 @@ def _city(row: Row, name: str, regions: list[str], fitting: list[Entry]) -> List
     point = row.point()
     if fitting:
         city = towns.city_of(fitting[0])
-        rivals = {
-            e["place_id"] for e in fitting if e["population"] > _RIVAL_SHARE * city.population
-        }
-        if len(rivals) > 1:
+        usual = [entry for entry in fitting if entry.get("match", 0) <= Match.USUAL] or fitting
+        least = _RIVAL_SHARE * city.population
+        if len({entry["place_id"] for entry in usual if entry["population"] > least}) > 1:
             note = f"taken to be {city.full_name}; give its state or coordinates if it is another"
             city = replace(city, note=note)
     elif point:

@@ -57,7 +57,8 @@ def sample_pairs(x: Array, y: Array) -> tuple[Array, Array]:
 def scatter(x: Array, y: Array, names: tuple[str, str], line: Comparison | None) -> str:
     axes = _chart(*names)
     alpha = float(np.clip(14 / np.sqrt(len(x)), 0.08, 0.8))
-    axes.plot(x, y, ".", color=_BLUE, alpha=alpha, markersize=4, markeredgewidth=0, rasterized=True)
+    size = 4 if len(x) > 1000 else 8
+    axes.plot(x, y, ".", color=_BLUE, alpha=alpha, markersize=size, mew=0, rasterized=True)
     if line:
         ends = np.array([x.min(), x.max()])
         axes.plot(ends, line.predict(ends), color=_RED)
