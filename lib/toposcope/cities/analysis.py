@@ -32,7 +32,7 @@ from toposcope.store.runs import new_run
 def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress) -> Run:
     """Measure how well vectors encode the distances between cities, and publish it in `out`."""
     statistics = settings.statistics
-    with new_run(out) as draft, ExitStack() as started:
+    with new_run(out, job="cities") as draft, ExitStack() as started:
         with progress.stage("vectors"):
             listed, noise = _find_vectors(settings, started)
             cities, dropped = kept(listed), left_out(listed)

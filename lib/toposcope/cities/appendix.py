@@ -22,7 +22,7 @@ def run_appendix(out: str | Path, settings: AppendixSettings, progress: Progress
     numbers, rho = range(settings.simulations), simulation.true_correlation()
     tasks = [numbers[at : at + _SIMULATIONS_PER_TASK] for at in numbers[::_SIMULATIONS_PER_TASK]]
     stored, coverage = [], []
-    with new_run(out) as draft, workers(settings.engine, settings.spark) as mapper:
+    with new_run(out, job="appendix") as draft, workers(settings.engine, settings.spark) as mapper:
         for size in settings.sizes:
             with progress.stage(f"n = {size}"):
                 draws = settings.replicates, settings.permutations, settings.seed

@@ -106,7 +106,7 @@ def compare_files(
 ) -> Run:
     """Compare the relations in two files, perhaps given a third, and publish it in `out`."""
     own, statistics = settings.relations, settings.statistics
-    with new_run(out) as draft:
+    with new_run(out, job="compare") as draft:
         with progress.stage("read"):
             sources = list(
                 map(read_source, files, (own.x_metric, own.y_metric, own.control_metric))

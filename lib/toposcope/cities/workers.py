@@ -44,7 +44,7 @@ def spark_map(
     """The function, with the matrices that it holds, goes to each executor once."""
     context = spark.sparkContext
     spread = context.parallelize(tasks, max(1, min(len(tasks), context.defaultParallelism)))
-    if context.master.startswith("local"):
+    if str(context.master).startswith("local"):
         # A broadcast would be copied by the JVM and by each worker. Mapped files are shared.
         with tempfile.TemporaryDirectory(prefix="toposcope-") as folder:
             load = _stored(function, folder)

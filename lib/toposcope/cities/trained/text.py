@@ -12,7 +12,9 @@ from pyspark.sql import functions as f
 
 from toposcope.gazetteer.keys import name_of
 from toposcope.ragged import Array, bounds_by_owner, ranges
-from toposcope.spark.arrow import map_batches
+from toposcope.spark.arrow import map_batches, spark_schema
+from toposcope.spark.parquet import load_frame
+from toposcope.store.locations import Location
 from toposcope.store.reading import Run
 from toposcope.tagging.languages import stop_hashes
 from toposcope.tagging.tokens import Shape, tokenize, word_hashes
@@ -43,14 +45,15 @@ class Text:
         return np.searchsorted(self.vocabulary, np.arange(self.cities))
 
 
-def read_table(spark: SparkSession, corpus: Run, name: str) -> DataFrame:
-    path = corpus.path(name)
-    return spark.read.parquet(path if "://" in path else f"file:{path}")
+def read_table(spark: SparkSession, corpus: Run, name: str, *columns: str) -> DataFrame:
+    stored = corpus.dataset(name).schema
+    schema = spark_schema(pa.schema([stored.field(column) for column in columns or stored.names]))
+    return load_frame(spark, Location.of(corpus.path(name)), schema)
 
 
 def read_text(spark: SparkSession, corpus: Run, place_ids: Sequence[int]) -> Text:
     """The passages, without stop words, numbers and signs. They stay cached."""
-    documents = read_table(spark, corpus, "documents").select("doc_id", "text", "lang")
+    documents = read_table(spark, corpus, "documents", "doc_id", "text", "lang")
     # Parisian is not a mention of Paris as a word, but it is still held out as a toponym.
     place = f.coalesce(f.when(~f.col("demonym"), f.col("place_id")), f.lit(0)).alias("place_id")
     for name, item in (
