@@ -1,42 +1,109 @@
 """Tagging a batch of documents, with no Spark."""
 
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
 import pyarrow as pa
 
 from toposcope.errors import InputError
-from toposcope.tagging import builtin
-from toposcope.tagging.languages import detect_languages
+from toposcope.gazetteer import embedded
+from toposcope.tagging import builtin, spacy, transformer
+from toposcope.tagging.builtin import network
+from toposcope.tagging.entities import require_extra
+from toposcope.tagging.given import beside, given_spans
+from toposcope.tagging.languages import detect_languages, language_code
 from toposcope.tagging.settings import TaggingSettings
-from toposcope.tagging.tokens import tokenize
-from toposcope.tagging.toponyms import TAGGED, Found
+from toposcope.tagging.tokens import Tokens, tokenize
+from toposcope.tagging.toponyms import TAGGED, Spans, found_in, spans_of, toponym_lists
+
+# Each has `MODELS`, its default model by language, `load(model)` and `tag(text, language, ...)`.
+OPTIONAL = {"spacy": spacy, "transformer": transformer}
+
+_REVISION = 2  # Goes up with every change to the code that changes spans.
+_LIBRARIES = {"spacy": "spacy", "transformer": "transformers", "sparknlp": "spark-nlp"}
 
 
 def tagger_version(settings: TaggingSettings) -> str:
     """Changes whenever the same document could get other toponyms."""
-    return f"1 {settings}"
+    parts = [str(_REVISION), _data_digest(), str(settings)]
+    if settings.tagger in _LIBRARIES:
+        models = spacy.MODELS.values() if settings.tagger == "spacy" else ()
+        packages = (
+            _LIBRARIES[settings.tagger],
+            *([settings.ner_model] if settings.ner_model else models),
+        )
+        parts += map(_installed_version, packages)
+    if settings.ner_model and Path(settings.ner_model).is_dir():
+        files = sorted(file for file in Path(settings.ner_model).rglob("*") if file.is_file())
+        parts.append(_digest(files))
+    return " ".join(parts)
 
 
 def tag_batch(documents: pa.RecordBatch, settings: TaggingSettings) -> pa.RecordBatch:
     """`DOCUMENT` rows as `TAGGED` rows."""
     texts = documents["text"].to_pylist()
-    stated = zip(documents["lang"].to_pylist(), detect_languages(tokenize(texts)), strict=True)
-    languages = [lang or settings.language or detected for lang, detected in stated]
+    tokens = tokenize(texts)
+    languages = languages_of(documents, tokens, settings)
     if settings.tagger == "builtin":
-        found = builtin.tag(texts, languages)
+        spans = builtin.tag(tokens, languages)
     elif settings.tagger == "given":
-        given = documents["given"].to_pylist()
-        found = [[(span["start"], span["end"], False) for span in spans or ()] for spans in given]
+        found = given_spans(texts, documents["given"])
         if settings.tag_rest:
-            found = list(map(_beside, found, builtin.tag(texts, languages)))
+            found = list(map(beside, found, found_in(builtin.tag(tokens, languages))))
+        spans = spans_of(found)
     else:
-        raise InputError(f"the tagger {settings.tagger} is not available")
-    toponyms = [
-        [(start, end, text[start:end], demonym) for start, end, demonym in spans]
-        for text, spans in zip(texts, found, strict=True)
-    ]
-    return pa.record_batch([*documents.columns, languages, toponyms], schema=TAGGED)
+        spans = _tag_with_extra(texts, languages, settings)
+    columns = [*documents.columns, languages, toponym_lists(texts, spans)]
+    return pa.record_batch(columns, schema=TAGGED)
 
 
-def _beside(given: Found, tagged: Found) -> Found:
-    """The given spans, and the tagged ones that touch none of them."""
-    taken = {at for start, end, _ in given for at in range(start, end)}
-    return sorted(given + [span for span in tagged if taken.isdisjoint(range(*span[:2]))])
+def languages_of(documents: pa.RecordBatch, tokens: Tokens, settings: TaggingSettings) -> list[str]:
+    """Each document's `lang`, or else the setting, or else the language that it seems to be in."""
+    written = documents["lang"].to_pylist()
+    codes = {lang: language_code(lang) or language_code(settings.language) for lang in set(written)}
+    stated = [codes[lang] for lang in written]
+    if all(stated):
+        return stated
+    return [own or found for own, found in zip(stated, detect_languages(tokens), strict=True)]
+
+
+def _tag_with_extra(
+    texts: Sequence[str], languages: Sequence[str], settings: TaggingSettings
+) -> Spans:
+    """The built-in tagger takes the languages for which there is no model."""
+    if settings.tagger not in OPTIONAL:
+        raise InputError(f"the tagger {settings.tagger} runs only in a Spark job")
+    require_extra(settings.tagger)
+    tagger = OPTIONAL[settings.tagger]
+    return spans_of(
+        [
+            tagger.tag(text, language, settings)
+            if settings.ner_model or language in tagger.MODELS
+            else found_in(builtin.tag(tokenize([text]), [language]))[0]
+            for text, language in zip(texts, languages, strict=True)
+        ]
+    )
+
+
+@cache
+def _data_digest() -> str:
+    gazetteer = [embedded.DATA / f"{name}.parquet" for name in ("entries", "names")]
+    return _digest([network.FILE, *gazetteer])
+
+
+def _digest(files: Sequence[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as content:
+            digest.update(hashlib.file_digest(content, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def _installed_version(package: str) -> str:
+    try:
+        return version(package)
+    except (PackageNotFoundError, ValueError):
+        return "-"

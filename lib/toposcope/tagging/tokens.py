@@ -38,7 +38,7 @@ class Tokens(NamedTuple):
 
 
 _SPACE, _SMALL, _CAPITAL, _DIGIT, _SIGN, _IDEOGRAPH = range(6)
-_FNV_OFFSET, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
+EMPTY_HASH, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 _LINE_FEED = 10
 
 
@@ -113,7 +113,8 @@ def _scan(
                 at += 1
                 continue
             stop, shape[count] = _token_at(classes, at)
-            start[count], end[count], hashes[count] = at, stop, _hash(codes, at, stop)
+            start[count], end[count] = at, stop
+            hashes[count] = extend_hash(EMPTY_HASH, codes, at, stop)
             breaks[count] = min(lines, 2)
             at, lines, count = stop, 0, count + 1
         bounds[text + 1] = count
@@ -137,8 +138,8 @@ def _token_at(classes: Array, at: int) -> tuple[int, int]:
 
 
 @inlined
-def _hash(codes: Array, start: int, end: int) -> np.uint64:
-    value = _FNV_OFFSET
+def extend_hash(value: np.uint64, codes: Array, start: int, end: int) -> np.uint64:
+    """The FNV-1a hash of whatever has the hash `value`, followed by `codes[start:end]`."""
     for at in range(start, end):
         value = (value ^ np.uint64(codes[at])) * _FNV_PRIME
     return value
@@ -148,5 +149,5 @@ def _hash(codes: Array, start: int, end: int) -> np.uint64:
 def _hash_all(codes: Array, bounds: Array) -> Array:
     hashes = np.empty(len(bounds) - 1, np.uint64)
     for word in range(len(hashes)):
-        hashes[word] = _hash(codes, bounds[word], bounds[word + 1])
+        hashes[word] = extend_hash(EMPTY_HASH, codes, bounds[word], bounds[word + 1])
     return hashes

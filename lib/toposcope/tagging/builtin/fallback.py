@@ -1,0 +1,23 @@
+"""Tagging by the gazetteer alone, for the languages that the network was not trained on."""
+
+import numpy as np
+
+from toposcope.ragged import Array
+from toposcope.tagging.builtin import known
+from toposcope.tagging.builtin.features import Features, lower_in_text
+from toposcope.tagging.builtin.words import Role
+
+
+def well_known_names(features: Features) -> Array:
+    """The stand-in for `network.classify`: 1 where a word starts or continues a gazetteer name.
+
+    One word alone must name a prominent place, not be in lower case elsewhere in the text, and
+    not follow another capitalised word, as a surname does.
+    """
+    code, place = features.known[:, 0], features.known[:, 1]
+    level = np.where(code & known.PLURAL, 0, code >> known.LEVEL_SHIFT & 7)
+    length = features.end - features.start
+    follows = features.attached & np.roll((features.role == Role.CAPITAL) & (length > 3), 1)
+    alone = (level >= np.where(follows | (length <= 3), 7, 3)) & (length > 2) & (place == 0)
+    starts = (alone & ~lower_in_text(features)) | (place == known.FIRST)
+    return np.column_stack([starts, np.zeros_like(starts), place > known.FIRST]).astype(np.float32)

@@ -1,0 +1,146 @@
+"""What the embedded gazetteer says about the words of a text, in a few bits."""
+
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.compilation import compiled, inlined
+from toposcope.gazetteer import embedded
+from toposcope.gazetteer.entries import Match
+from toposcope.gazetteer.keys import name_keys
+from toposcope.ragged import Array
+from toposcope.tagging.builtin.words import Gap, Role, Words
+from toposcope.tagging.tokens import EMPTY_HASH, extend_hash
+
+# A name's code describes its most prominent place: 3 bits for the kind, then 2 for how the name
+# belongs to the place, then 3 for the prominence. Flags follow. An unknown name has the code 0.
+STRENGTH_SHIFT, LEVEL_SHIFT = 3, 5
+DEMONYM, ABBREVIATION, PLURAL = 1 << 8, 1 << 9, 1 << 10
+FIRST, INNER, LAST = 1, 2, 3  # Where a word stands in a known name of several words.
+
+_KINDS = {"town": 0, "county": 1, "district": 1, "state": 2, "country": 3, "continent": 3}
+_KINDS |= {"river": 4, "lake": 5, "sea": 5, "mountain": 6}
+_STRENGTHS = {Match.PRIMARY: 3, Match.USUAL: 3, Match.SHORT: 2, Match.ALIAS: 1}
+_FLAGS = {Match.DEMONYM: DEMONYM, Match.ABBREVIATION: ABBREVIATION}
+_POPULATIONS = (1_000, 8_000, 50_000, 250_000, 1_500_000)
+_LONGEST_NAME = 7
+_CODE_BITS = np.uint64(0xFFF)
+
+
+def match_names(text: str, words: Words, roles: Array, chosen: Array) -> Array:
+    """For each chosen word: its own code, its place in the longest known name, and that code."""
+    forms, key_of = np.unique(words.form[chosen], return_inverse=True)
+    first = words.form_word[forms]
+    spans = zip(words.start[first].tolist(), words.end[first].tolist(), strict=True)
+    # A word is keyed as the middle of a name, where "St" is "Saint" and "the" stays.
+    keys = name_keys([f"x {text[start:end]} x" for start, end in spans])
+    bounds, data = _buffers(keys)
+    starts, ends = bounds[key_of] + 1, bounds[key_of + 1] - 1
+    return _match(_table(), data, starts, ends, chosen, roles[chosen], words.gap[chosen])
+
+
+def codes_of(names: list[str]) -> Array:
+    """The code of each whole name."""
+    return _codes_of(_table(), *_buffers(name_keys(names)))
+
+
+@cache
+def _table() -> Array:
+    """A hash table of every name. A slot holds the key's hash, with the code in its low bits."""
+    entries, names = embedded.entries(), embedded.names()
+    kinds = pc.index_in(entries["kind"], pa.array(_KINDS)).fill_null(len(_KINDS)).to_numpy()
+    kind = np.array([*_KINDS.values(), 7], np.int16)[kinds]
+    level = 1 + np.searchsorted(_POPULATIONS, entries["population"].to_numpy())
+    level = np.select([kind == 3, kind == 2, kind > 3], [7, np.maximum(level, 4), 4], level)
+    strengths = np.array([_STRENGTHS.get(match, 0) for match in Match], np.int16)
+    flags = np.array([_FLAGS.get(match, 0) for match in Match], np.int16)
+    rows = names["entry"].to_numpy(), names["match"].to_numpy()
+    described = (level << LEVEL_SHIFT | kind).astype(np.int16)
+    return _fill(*_buffers(names["key"].chunk(0)), *rows, described, strengths, flags)
+
+
+def _buffers(keys: pa.Array) -> tuple[Array, Array]:
+    _, bounds, data = keys.buffers()
+    own_bounds = np.frombuffer(bounds, np.int32, len(keys) + 1, 4 * keys.offset)
+    buffers = own_bounds, np.frombuffer(data, np.uint8)
+    for buffer in buffers:  # Numba compiles once for each mix of writable and read-only arguments.
+        buffer.flags.writeable = False
+    return buffers
+
+
+@compiled
+def _fill(
+    bounds: Array,
+    data: Array,
+    entry: Array,
+    match: Array,
+    described: Array,
+    strengths: Array,
+    flags: Array,
+) -> Array:
+    table = np.zeros(2 << int(np.log2(1.5 * len(entry))), np.uint64)
+    for name in range(len(entry)):
+        value = extend_hash(EMPTY_HASH, data, bounds[name], bounds[name + 1])
+        slot, strength = _slot(table, value), strengths[match[name]]
+        old = np.int64(table[slot] & _CODE_BITS)
+        code = described[entry[name]] | strength << STRENGTH_SHIFT if strength else 0
+        if strength == 1:  # An alias counts for less than a name, and not at all if it is short.
+            code = code - min(2, code >> LEVEL_SHIFT) * (1 << LEVEL_SHIFT)
+            code *= bounds[name + 1] - bounds[name] > 3
+        code = max(code, old % DEMONYM) | old // DEMONYM * DEMONYM | flags[match[name]]
+        table[slot] = value & ~_CODE_BITS | np.uint64(code)
+    return table
+
+
+@inlined
+def _slot(table: Array, value: np.uint64) -> int:
+    slot = np.int64(value >> np.uint64(12) ^ value >> np.uint64(40)) & len(table) - 1
+    while table[slot] and (table[slot] ^ value) & ~_CODE_BITS:
+        slot = slot + 1 & len(table) - 1
+    return int(slot)
+
+
+@compiled
+def _extend(table: Array, before: np.uint64, data: Array, start: int, end: int) -> tuple[int, int]:
+    """The hash and the code of a key with one more word. "Kenyans" and "Roms" may drop their s."""
+    stem = extend_hash(np.uint64(before), data, start, end - 1)
+    value = extend_hash(stem, data, end - 1, end)
+    code = np.int64(table[_slot(table, value)] & _CODE_BITS)
+    if data[end - 1] == ord("s") and end - start > 3:
+        singular = np.int64(table[_slot(table, stem)] & _CODE_BITS)
+        code = code | singular & DEMONYM if code or not singular else singular | PLURAL
+    return value, code  # type: ignore[return-value]
+
+
+@compiled
+def _codes_of(table: Array, bounds: Array, data: Array) -> Array:
+    codes = np.zeros(len(bounds) - 1, np.int16)
+    for key in range(len(codes)):
+        if bounds[key] < bounds[key + 1]:
+            codes[key] = _extend(table, EMPTY_HASH, data, bounds[key], bounds[key + 1])[1]
+    return codes
+
+
+@compiled
+def _match(
+    table: Array, data: Array, starts: Array, ends: Array, chosen: Array, roles: Array, gaps: Array
+) -> Array:
+    found = np.zeros((len(chosen), 3), np.int16)
+    for first in range(len(chosen)):
+        if roles[first] != Role.CAPITAL.value or starts[first] == ends[first]:
+            continue
+        value, found[first, 0] = _extend(table, EMPTY_HASH, data, starts[first], ends[first])
+        if found[first, 1]:
+            continue
+        for last in range(first + 1, min(first + _LONGEST_NAME, len(chosen))):
+            if chosen[last] != chosen[last - 1] + 1 or gaps[last] == Gap.PARAGRAPH.value:
+                break
+            if starts[last] < ends[last]:
+                value, code = _extend(table, value, data, starts[last], ends[last])
+                if code and roles[last] >= Role.GENERIC.value:
+                    for word in range(first, last + 1):
+                        found[word, 1], found[word, 2] = INNER, code
+                    found[first, 1], found[last, 1] = FIRST, LAST
+    return found

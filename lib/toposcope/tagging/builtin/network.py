@@ -1,0 +1,163 @@
+"""The network, and the file that it ships in.
+
+The first layer reads a chosen word and `REACH` words on either side. The second reads the first's
+output for the word, for the chosen words near it, and its mean over all uses of the word in the
+text: one "Mr. Lincoln" tells on every other "Lincoln". Each sum runs in a fixed order and without
+BLAS, so that no result depends on the rest of the batch.
+"""
+
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from toposcope.compilation import compiled, inlined
+from toposcope.ragged import Array
+from toposcope.tagging.builtin.features import REACH, Features, Lexicon
+
+FILE = Path(__file__).parent / "data" / "tagger.npz"
+WIDTH, FIRST, SECOND = 32, 96, 64  # Of the embeddings and of the two layers.
+NEIGHBOURS = (-2, -1, 0, 1, 2)  # The chosen words that the second layer reads...
+NEAR = 4  # ...if they are at most this many words away.
+
+
+class Label(IntEnum):
+    """The network's classes. The last three only help it to learn the others."""
+
+    PLACE = 0  # The first word of a toponym.
+    DEMONYM = 1
+    INSIDE = 2  # A later word of either.
+    NONE = 3
+    PERSON = 4
+    ORGANISATION = 5
+    OTHER_NAME = 6
+
+
+class Weights(NamedTuple):
+    embeddings: Array  # Whole numbers from -127 to 127. Their scale is folded into `first`.
+    first: Array
+    first_bias: Array
+    second: Array  # A matrix for each of `NEIGHBOURS`, and one for the mean.
+    second_bias: Array
+    output: Array
+    output_bias: Array
+
+
+def save(file: Path, lexicon: Lexicon, weights: Weights) -> None:
+    np.savez_compressed(file, **lexicon._asdict(), **weights._asdict())
+
+
+@cache
+def shipped() -> tuple[Lexicon, Weights]:
+    with np.load(FILE) as arrays:
+        lexicon = Lexicon(*(arrays[name] for name in Lexicon._fields))
+        return lexicon, Weights(*(arrays[name] for name in Weights._fields))
+
+
+def classify(features: Features, weights: Weights) -> Array:
+    """For each chosen word, the probabilities of the first three labels."""
+    return _classify(features.rows, features.bounds, features.at, features.group, weights)
+
+
+@compiled
+def _classify(rows: Array, bounds: Array, at: Array, group: Array, weights: Weights) -> Array:
+    chances = np.empty((len(at), 3), np.float32)
+    longest = np.diff(bounds).max() if len(at) else 0
+    hidden = np.empty((longest, FIRST), np.float32)
+    for text in range(len(bounds) - 1):
+        low, high = bounds[text], bounds[text + 1]
+        _first_layer(rows, at[low:high], weights, hidden)
+        _second_layer(hidden, at[low:high], group[low:high] - low, weights, chances[low:high])
+    return chances
+
+
+@compiled
+def _first_layer(rows: Array, at: Array, weights: Weights, hidden: Array) -> None:
+    span = 2 * REACH + 1
+    window, total = np.zeros(span * WIDTH, np.float32), np.empty(WIDTH, np.int16)
+    embeddings, matrix, bias = weights.embeddings, weights.first, weights.first_bias
+    sums = np.empty(FIRST, np.float32)
+    for word in range(len(at)):
+        step = min(at[word] - at[word - 1], span) if word else span
+        for index in range((span - step) * WIDTH):
+            window[index] = window[np.uint64(index + step * WIDTH)]
+        for place in range(span - step, span):
+            for unit in range(WIDTH):
+                total[unit] = 0
+            for slot in range(rows.shape[1]):
+                row = np.uint64(rows[at[word] - REACH + place, slot])
+                for unit in range(WIDTH):
+                    total[unit] += embeddings[row, unit]
+            for unit in range(WIDTH):
+                window[np.uint64(place * WIDTH + unit)] = total[unit]
+        for unit in range(FIRST):
+            sums[unit] = bias[unit]
+        for i in range(0, span * WIDTH, 4):
+            a, b, c, d = window[i], window[i + 1], window[i + 2], window[i + 3]
+            for unit in range(FIRST):
+                pair = a * matrix[i, unit] + b * matrix[i + 1, unit]
+                sums[unit] += pair + (c * matrix[i + 2, unit] + d * matrix[i + 3, unit])
+        for unit in range(FIRST):
+            hidden[word, unit] = max(sums[unit], np.float32(0))
+
+
+@compiled
+def _second_layer(hidden: Array, at: Array, group: Array, weights: Weights, chances: Array) -> None:
+    number, uses = np.empty(len(at), np.int64), np.zeros(len(at), np.float32)
+    groups = 0
+    for word in range(len(at)):
+        number[word] = groups if group[word] == word else number[group[word]]
+        groups += group[word] == word
+        uses[number[word]] += 1
+    means = np.zeros((groups, FIRST), np.float32)
+    for word in range(len(at)):
+        own = number[word]
+        for unit in range(FIRST):
+            means[own, unit] += hidden[word, unit] / uses[own]
+    matrices, output = weights.second, weights.output
+    shared, sums = np.empty((groups, SECOND), np.float32), np.empty(SECOND, np.float32)
+    firing, scores = np.empty(FIRST, np.uint64), np.empty(len(weights.output_bias), np.float32)
+    for own in range(groups):
+        for unit in range(SECOND):
+            sums[unit] = weights.second_bias[unit]
+        _add_product(sums, means, own, matrices, len(NEIGHBOURS), firing)
+        for unit in range(SECOND):
+            shared[own, unit] = sums[unit]
+    for word in range(len(at)):
+        own = number[word]
+        for unit in range(SECOND):
+            sums[unit] = shared[own, unit]
+        for index in range(len(NEIGHBOURS)):
+            other = word + NEIGHBOURS[index]
+            if 0 <= other < len(at) and abs(at[other] - at[word]) <= NEAR:
+                _add_product(sums, hidden, other, matrices, index, firing)
+        for label in range(len(scores)):
+            scores[label] = weights.output_bias[label]
+        for unit in range(SECOND):
+            if sums[unit] > 0:
+                for label in range(len(scores)):
+                    scores[label] += sums[unit] * output[unit, label]
+        highest, total = scores.max(), np.float32(0)
+        for label in range(len(scores)):
+            scores[label] = np.exp(scores[label] - highest)
+            total += scores[label]
+        for label in range(3):
+            chances[word, label] = scores[label] / total
+
+
+@inlined
+def _add_product(
+    sums: Array, inputs: Array, row: int, matrices: Array, matrix: int, firing: Array
+) -> None:
+    """Add `inputs[row] @ matrices[matrix]`, skipping the inputs that are zero, as most are."""
+    count = 0
+    for unit in range(FIRST):
+        firing[count] = unit
+        count += inputs[row, unit] > 0
+    for index in range(count):
+        unit = firing[index]
+        value = inputs[row, unit]
+        for target in range(SECOND):
+            sums[target] += value * matrices[matrix, unit, target]

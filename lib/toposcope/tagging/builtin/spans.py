@@ -1,0 +1,29 @@
+"""From each word's probabilities to toponyms."""
+
+import numpy as np
+
+from toposcope.ragged import Array
+from toposcope.tagging.builtin.features import Features
+from toposcope.tagging.builtin.network import Label
+from toposcope.tagging.builtin.words import Role
+from toposcope.tagging.toponyms import Spans
+
+_THRESHOLD = 0.45
+
+
+def join_spans(features: Features, chances: Array) -> Spans:
+    place, demonym, inside = (chances[:, label] for label in list(Label)[:3])
+    named = place + demonym + inside > _THRESHOLD
+    continues = named & np.roll(named, 1) & features.attached & (inside > place + demonym)
+    first, last = _trimmed(features.role, named, continues)
+    bounds = np.searchsorted(first, features.bounds)
+    return Spans(bounds, features.start[first], features.end[last], demonym[first] > place[first])
+
+
+def _trimmed(role: Array, named: Array, continues: Array) -> tuple[Array, Array]:
+    """The first and last word of each run: it starts with a capital and ends with no link."""
+    run = np.cumsum(~continues)
+    openers = np.flatnonzero(named & (role == Role.CAPITAL))
+    closers = np.flatnonzero(named & (role != Role.LINK))
+    first = openers[np.diff(run[openers], prepend=-1) > 0]
+    return first, closers[np.searchsorted(run[closers], run[first], "right") - 1]
