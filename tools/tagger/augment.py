@@ -19,6 +19,7 @@ _MISREADINGS = dict(
     pair.split(">") for pair in "e>c c>e n>u u>n h>b i>l l>i s>f m>rn o>e t>l a>s r>t".split()
 )
 _SLOT = re.compile(r"\{([^{}]+)\}")
+_WORD = re.compile(r"\b[a-z]{4,}")
 _PEOPLE = ("person", "first", "last")
 _OTHER_SLOTS = {"demonym": "DEM", "org": "ORG", **dict.fromkeys(_PEOPLE, "PER")}
 
@@ -144,7 +145,8 @@ def vary(example: Example, names: Names) -> tuple[str, list[int], list[str]]:
     random, chance = names.random, names.random.random
     swapped: dict[str, str] = {}
     swaps = 0 if example.source == "pattern" else random.choice((0, 0, 0.2, 0.5))
-    noise = 0.02 * (chance() < 0.12)
+    noise = random.choice((0.01, 0.03)) * (chance() < 0.15)
+    old_style = 0.15 * (chance() < 0.06)  # Nouns with capitals, as in old print and advertisements.
     parts, labels = [], []
     for sentence in example.sentences:
         style, short = chance(), sum(len(text) for text, _ in sentence) < 130
@@ -157,8 +159,10 @@ def vary(example: Example, names: Names) -> tuple[str, list[int], list[str]]:
                 text = text.upper()
             elif short and style < 0.15:
                 text = re.sub(r"\b[a-z](?=[a-z]{3})", lambda letter: letter[0].upper(), text)
+            if old_style and label == "O":
+                text = _WORD.sub(lambda w: w[0].title() if chance() < old_style else w[0], text)
             if noise:
-                text = _misread(text, noise * (3 if label == "LOC" else 1), random)
+                text = _misread(text, noise * (1 if label == "O" else 2), random)
             parts.append(text)
             labels.append(label)
         parts.append(random.choice((" ", " ", " ", " ", "\n", "\n\n")))
@@ -192,7 +196,7 @@ def _lay_out(text: str, random: Random) -> str:
     if style < 0.3:  # Hard-wrapped, as a book or as a newspaper's column.
         width = random.choice((72, 72, 72, 78, 60, 40))
         text = re.sub(rf"(?m)(?=.{{{width + 1}}})(.{{1,{width}}}) ", "\\1\n", text)
-    elif style < 0.4:  # Cut into sentences by a program that knows no abbreviations.
+    elif style < 0.42:  # Cut into sentences by a program that knows no abbreviations.
         text = re.sub(r"\. (?=[A-Z])", ".\n", text)
     quotes = random.choice(({}, {"'": "’"}, {"’": "'", "“": '"', "”": '"'}))
     return text.translate(str.maketrans(quotes))

@@ -15,7 +15,11 @@ from toposcope.tagging.builtin.words import GENERICS
 
 Tally = dict[str, Counter[str]]
 
-_TITLE = re.compile(r"\b(Mrs?|Dr|Sir|Lord|Lady|Miss|Capt(ain)?|Col(onel)?|Gen(eral)?|King)\.? $")
+_TITLE = re.compile(
+    r"\b(Mrs?|Dr|Sir|Lord|Lady|Miss|Capt(ain)?|Col(onel)?|Gen(eral)?|King"
+    r"|(Duke|Duchess|Earl|Countess|Marquis|Prince|Princess) of)\.? $"
+)
+_ARTICLE = re.compile(r"\b(d(e[mnrs]|ie|as)|im|vom|zu[mr]) $", re.IGNORECASE)
 _GENERIC = re.compile(r"[- ](county|creek|lane|parish|river|road|square|street)\b", re.IGNORECASE)
 _BEFORE_LANGUAGE = re.compile(r"\b(in|into|speaks?|spoke|speaking|spoken|broken|good|learn) $")
 _NAME = re.compile(r"(?:[A-Z]\.){2,}|[A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)*")
@@ -98,7 +102,7 @@ def _spans(sentence: Sentence) -> Iterator[tuple[int, int, str, str]]:
 def _english(sentence: Sentence, here: Tally, everywhere: Tally, common: set[str]) -> Sentence:
     text, spans = "".join(text for text, _ in sentence), []
     for start, end, name, label in list(_spans(sentence))[1::2]:
-        before, after = text[max(0, start - 12) : start], text[end : end + 12]
+        before, after = text[max(0, start - 14) : start], text[end : end + 12]
         label = _vote((name, label), before, here[name.lower()], everywhere[name.lower()])
         if generic := _GENERIC.match(after):
             if label == "LOC" or (after[0] == "-" and label != "MISC"):
@@ -149,11 +153,12 @@ def _is_language(before: str, after: str) -> bool:
 
 def _is_no_name(name: str, common: set[str]) -> bool:
     """Whether this is a lone letter, or a word such as "Lake" or "North" on its own."""
-    general = f"{GENERICS} north south east west earth state states city bay coast fort sea"
+    general = f"{GENERICS} north south east west earth state states city bay coast fort sea st via"
+    general += " republic kingdom empire house church cathedral town village hall inn cape gulf"
     return (
         len(name) < 2
         or name.lower() in general.split()
-        or (name.lower() in common and not code(name))
+        or (name.lower() in common and prominence(name) < 2)
     )
 
 
@@ -167,6 +172,8 @@ def _inner_place(
     for start, end in options:
         part = name[start:end]
         counts = here[part.lower()] + everywhere[part.lower()]
+        if part in ("U.S.", "US", "UK", "U.K."):
+            return start, end, "LOC"
         if code(part) & known.DEMONYM and prominence(part) < 3:
             return start, end, "DEM"
         local = here[part.lower()]["LOC"] or counts["LOC"] >= 3
@@ -178,7 +185,7 @@ def _inner_place(
 def _complete(sentence: Sentence, everywhere: Tally) -> Sentence:
     """The labellers passed over demonyms, and many names in headings and names of units."""
     text, spans = "".join(text for text, _ in sentence), []
-    for start, end, part, label in _spans(sentence):
+    for start, _, part, label in _spans(sentence):
         if label == "LOC":
             names = re.finditer(r"[^, ][^,]*(?<! )", part)
             spans += [(start + name.start(), start + name.end(), label) for name in names]
@@ -205,7 +212,9 @@ def _foreign(sentence: Sentence, language: str, everywhere: Tally, common: set[s
             share, plain = _share(everywhere[name.lower()], "LOC"), name.lower() in common
             adjective = language == "de" and re.search(r"(isch|sch)e[mnrs]?$|ern?$", name)
             if plain or len(name) < 2 or (adjective and prominence(name) < 3):
-                verdict = "O" if label != "LOC" or not led else UNSURE
+                verdict = UNSURE if label == "LOC" and led and prominence(name) >= 3 else "O"
+            elif not code(name) and share < 0.8 and _ARTICLE.search(text[max(0, first - 5) : first]):
+                verdict = "O"
             elif label == "LOC":
                 trusted = (code(name) and share > 0.4) or (led and share > 0.6)
                 verdict = "LOC" if trusted else UNSURE

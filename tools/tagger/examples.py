@@ -72,7 +72,7 @@ def _entities(text: str, words: list[teachers.Word], source: str) -> Iterator[te
     """The teacher's entities, rejoined after "St." and the like, and cut at commas."""
     joined: list[teachers.Word] = []
     for start, end, label in teachers.entities(words):
-        if joined and _SHORT_FORM.search(text[joined[-1][0] : start]):
+        if joined and _UNFINISHED.search(text[joined[-1][0] : start]):
             start, _, earlier = joined.pop()
             label = "LOC" if "LOC" in (label, earlier) and label != "PER" else label
         joined.append((start, end, label))
@@ -85,4 +85,7 @@ def _entities(text: str, words: list[teachers.Word], source: str) -> Iterator[te
                 yield offset + name.start(), offset + name.end() - possessive, label
 
 
-_SHORT_FORM = re.compile(r"(^|[ .])(St|Ste|Mt|Ft|[A-Z])\. ?$|^(San|Santa|New|Fort|Mount|Lake) $")
+_UNFINISHED = re.compile(
+    r"(^|[ .])(St|Ste|Mt|Ft|[A-Z])\. ?$|\w-(on|upon|under|in|au|sur|de|la|le|en)-$"
+    r"|^(San|Santa|New|Fort|Mount|Monte|Lake|Cape|Port|Via|Villa|Piazza|Rue|Rio) $"
+)

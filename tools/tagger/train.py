@@ -27,7 +27,7 @@ from toposcope.tagging.languages import LANGUAGES
 from toposcope.tagging.tokens import tokenize
 
 # How much of each source an epoch sees, and how many made-up examples in each language.
-SHARES = {"book": 0.4, "wiktor": 0.6, "wikipedia_de": 2, "wikipedia_pt": 2}
+SHARES = {"book": 0.5, "wiktor": 0.6, "wikipedia_de": 2, "wikipedia_pt": 2}
 MADE_UP = {"en": 14_000, "de": 2_500, "pt": 2_000}
 CHARACTERS_PER_BATCH = 30_000
 
@@ -186,4 +186,4 @@ def main(data: Path, folder: Path, epochs: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 10)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 12)

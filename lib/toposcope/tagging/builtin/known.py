@@ -1,6 +1,7 @@
 """What the embedded gazetteer says about the words of a text, in a few bits."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -103,7 +104,7 @@ def _slot(table: Array, value: np.uint64) -> int:
 
 
 @compiled
-def _extend(table: Array, before: np.uint64, data: Array, start: int, end: int) -> tuple[int, int]:
+def _extend(table: Array, before: Any, data: Array, start: int, end: int) -> tuple[Any, int]:
     """The hash and the code of a key with one more word. "Kenyans" and "Roms" may drop their s."""
     stem = extend_hash(np.uint64(before), data, start, end - 1)
     value = extend_hash(stem, data, end - 1, end)
@@ -111,7 +112,7 @@ def _extend(table: Array, before: np.uint64, data: Array, start: int, end: int) 
     if data[end - 1] == ord("s") and end - start > 3:
         singular = np.int64(table[_slot(table, stem)] & _CODE_BITS)
         code = code | singular & DEMONYM if code or not singular else singular | PLURAL
-    return value, code  # type: ignore[return-value]
+    return value, int(code)
 
 
 @compiled
