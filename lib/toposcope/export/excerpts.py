@@ -1,0 +1,73 @@
+"""The text around mentions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from toposcope.export.sample import Sample
+from toposcope.export.scanning import positions, scan
+from toposcope.ragged import Array, bounds_by_owner, ranks_within
+from toposcope.store.reading import Run
+
+CONTEXT_CHARS = 220
+
+Excerpt = tuple[str, str, str]  # The text before a name, the name, and the text after it.
+
+
+def choose_mentions(sample: Sample, per_place: int, in_all: int) -> pa.Table:
+    """The mentions to quote, by place and then in reading order.
+
+    Over the limits, the most mentioned places give way first. A place's documents take turns.
+    """
+    place, doc = sample.mentions["place"].to_numpy(), sample.mentions["doc"].to_numpy()
+    counts = np.bincount(place)
+    # The number of mentions that each limit from 1 up would keep.
+    kept = np.cumsum(len(counts) - np.cumsum(np.bincount(counts, minlength=per_place))[:per_place])
+    limit = max(1, int(np.searchsorted(kept, in_all, "right")))
+    chosen = counts[place] <= limit
+    over = np.flatnonzero(~chosen)
+    luck = np.random.default_rng(0).random(len(over))
+    turn = ranks_within(place[over].astype(np.int64) * len(sample.doc_ids) + doc[over], luck)
+    chosen[over] = ranks_within(place[over], luck - turn) < limit
+    order = [(column, "ascending") for column in ("place", "doc", "start_char")]
+    return sample.mentions.filter(chosen).sort_by(order)
+
+
+def read_excerpts(run: Run, doc_ids: pa.Array, mentions: pa.Table) -> list[Excerpt]:
+    """Each mention in its context. An ellipsis marks where the document goes on."""
+    doc = mentions["doc"].to_numpy()
+    rows, bounds = np.argsort(doc, kind="stable").tolist(), bounds_by_owner(doc, len(doc_ids))
+    starts, ends = mentions["start_char"].to_pylist(), mentions["end_char"].to_pylist()
+    excerpts = [("", "", "")] * len(mentions)
+    for index, text in _texts(run, doc_ids, np.diff(bounds) > 0):
+        for row in rows[bounds[index] : bounds[index + 1]]:
+            excerpts[row] = excerpt(text, starts[row], ends[row])
+    return excerpts
+
+
+def excerpt(text: str, start: int, end: int, context: int = CONTEXT_CHARS) -> Excerpt:
+    """A span and the whole words around it.
+
+    >>> excerpt("We sailed up to Luxor in a week or so.", 16, 21, context=9)
+    ('…up to ', 'Luxor', ' in a…')
+    """
+    if start <= context:
+        before = text[:start]
+    else:
+        low = start - context
+        before = "…" + text[text.find(" ", low, start) + 1 or low : start]
+    if end + context >= len(text):
+        return before, text[start:end], text[end:]
+    high = text.rfind(" ", end, end + context)
+    return before, text[start:end], text[end : high if high > end else end + context] + "…"
+
+
+def _texts(run: Run, doc_ids: pa.Array, wanted: Array) -> Iterator[tuple[int, str]]:
+    if not wanted.any():
+        return
+    for rows in scan(run, "documents", ["doc_id", "text"]):
+        index = positions(rows["doc_id"], doc_ids).to_numpy()
+        needed = (index >= 0) & wanted[index]
+        for doc, text in zip(index[needed].tolist(), rows["text"].filter(needed), strict=True):
+            yield doc, text.as_py()

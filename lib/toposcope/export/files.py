@@ -1,0 +1,73 @@
+"""Exporting a run to one file, in the format that the file's name asks for."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from toposcope.errors import InputError
+from toposcope.export.layers import LAYERS, word_layer
+from toposcope.export.scanning import find_document
+from toposcope.export.words import word_map
+from toposcope.store.reading import Run
+
+SUFFIXES = (".kml", ".kmz", ".geojson", ".csv", ".html", ".png", ".svg", ".pdf")
+_TABULAR = (".geojson", ".csv")
+
+
+def export(
+    run: Run,
+    file: str | Path,
+    layer: str | None = None,
+    word: str | None = None,
+    document: str | None = None,
+) -> None:
+    """Write the corpus, one word or one document. An export that fails leaves `file` as it was."""
+    target = Path(file).expanduser()
+    _check(target, layer, word, document)
+    doc_id, title = (None, "toposcope") if document is None else find_document(run, document)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+            draft = Path(folder, target.name)
+            _write(run, draft, layer or "places", word, doc_id, title)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot export to {file}: {error.strerror or error}") from error
+
+
+def _check(file: Path, layer: str | None, word: str | None, document: str | None) -> None:
+    if file.suffix.lower() not in SUFFIXES:
+        raise InputError(f"cannot export to {file}: its name must end in {', '.join(SUFFIXES)}")
+    if os.path.isdir(file):
+        raise InputError(f"cannot export to {file}: it is a folder")
+    if layer is not None and layer not in LAYERS:
+        raise InputError(f"there is no layer {layer!r}; there are: {', '.join(LAYERS)}")
+    if layer is not None and file.suffix.lower() not in _TABULAR:
+        raise InputError(f"only {' and '.join(_TABULAR)} files have a layer to choose")
+    if word is not None and (layer is not None or document is not None):
+        raise InputError("a word's map is of the whole corpus, and takes no layer or document")
+
+
+def _write(
+    run: Run, file: Path, layer: str, word: str | None, doc_id: str | None, title: str
+) -> None:
+    # Each format's libraries are loaded only when it is asked for.
+    match file.suffix.lower():
+        case ".kml" | ".kmz":
+            from toposcope.export.kml import corpus_kml, word_kml, write_kml
+
+            write_kml(corpus_kml(run, doc_id, title) if word is None else word_kml(run, word), file)
+        case ".geojson" | ".csv" as suffix:
+            from toposcope.export.tabular import write_csv, write_geojson
+
+            features = LAYERS[layer](run, doc_id) if word is None else word_layer(run, word)
+            (write_csv if suffix == ".csv" else write_geojson)(features, file)
+        case ".html":
+            from toposcope.export.atlas.writing import write_file
+
+            known = None if word is None else word_map(run, word)["word"][0].as_py()
+            write_file(run, file, doc_id, known)
+        case _:
+            from toposcope.export.figures import draw_map
+
+            draw_map(run, word=word, document=doc_id).savefig(file, dpi=300)

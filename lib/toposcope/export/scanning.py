@@ -1,0 +1,69 @@
+"""Reading a run's tables a piece at a time, so that memory does not grow with the corpus."""
+
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.dataset as ds
+import pyarrow.parquet as pq
+
+from toposcope.errors import InputError
+from toposcope.store.reading import Run
+
+_BATCH_BYTES = 16 << 20
+_BATCH_ROWS = 250_000
+
+
+def dataset(run: Run, name: str) -> ds.Dataset:
+    return ds.dataset(run.path(name))
+
+
+def scan(
+    run: Run, name: str, columns: Sequence[str], document: str | None = None
+) -> Iterator[pa.Table]:
+    """A table's rows, or one document's, in at least one batch. Books come a few at a time."""
+    table = dataset(run, name)
+    read = list(dict.fromkeys([*columns, *(["doc_id"] if document is not None else [])]))
+    yield table.schema.empty_table().select(columns)
+    for fragment in table.get_fragments():
+        with fragment.open() as stream:
+            file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+            for batch in file.iter_batches(_batch_rows(file.metadata, read), columns=read):
+                rows = pa.table(batch)
+                if document is not None:
+                    rows = rows.filter(pc.equal(rows["doc_id"], document))
+                yield rows.select(columns)
+
+
+def gather(batches: Iterator[pa.Table]) -> pa.Table:
+    return pa.concat_tables(batches, promote_options="permissive").combine_chunks()
+
+
+def positions(values: pa.ChunkedArray, among: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
+    """Where each value is in `among`, or -1."""
+    return pc.index_in(values, among, skip_nulls=True).fill_null(-1)
+
+
+def find_document(run: Run, asked: str) -> tuple[str, str]:
+    """The id and title of the one document with that id, that file name or those title words."""
+    found = []
+    for rows in scan(run, "documents", ["doc_id", "title"]):
+        if exact := rows.filter(pc.equal(rows["doc_id"], asked)).to_pylist():
+            found = exact
+            break
+        titled = pc.match_substring(rows["title"], asked, ignore_case=True)
+        alike = pc.or_kleene(titled, pc.ends_with(rows["doc_id"], f"/{asked}"))
+        found += rows.filter(alike)[: max(0, 5 - len(found))].to_pylist()
+    if not found:
+        raise InputError(f"no document has the id or title {asked!r}")
+    if len(found) > 1:
+        choices = "".join(f"\n  {row['doc_id']}  {row['title'] or ''}" for row in found)
+        raise InputError(f"{asked!r} fits several documents; give one's id:{choices}")
+    return found[0]["doc_id"], found[0]["title"] or found[0]["doc_id"]
+
+
+def _batch_rows(metadata: pq.FileMetaData, columns: Sequence[str]) -> int:
+    groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
+    chunks = (group.column(index) for group in groups for index in range(group.num_columns))
+    size = sum(chunk.total_uncompressed_size for chunk in chunks if chunk.path_in_schema in columns)
+    return int(min(max(1, _BATCH_BYTES * metadata.num_rows // max(size, 1)), _BATCH_ROWS))

@@ -1,0 +1,61 @@
+"""A layer as GeoJSON or as CSV."""
+
+import codecs
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import shapely
+
+from toposcope.export.layers import Features, points_of
+from toposcope.export.text import spreadsheet_cells
+
+_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+
+
+def write_geojson(layer: Iterable[Features], file: Path) -> None:
+    """Write an RFC 7946 feature collection, with one feature on each line."""
+    with file.open("w", encoding="utf-8") as out:
+        out.write('{"type":"FeatureCollection","features":[')
+        separator = "\n"
+        for rows, shapes in layer:
+            geometries = shapely.to_geojson(points_of(rows) if shapes is None else shapes)
+            for row, geometry in zip(_plain(rows).to_pylist(), geometries, strict=True):
+                feature = f'"geometry":{geometry or "null"},"properties":{_json(row)}'
+                out.write(f'{separator}{{"type":"Feature",{feature}}}')
+                separator = ",\n"
+        out.write("\n]}\n")
+
+
+def write_csv(layer: Iterable[Features], file: Path) -> None:
+    """Write UTF-8 with the mark that Excel needs. Shapes go in a column `WKT`, as GDAL expects."""
+    with file.open("wb") as out:
+        out.write(codecs.BOM_UTF8)
+        for number, (rows, shapes) in enumerate(layer):
+            names = spreadsheet_cells(pa.array(rows.column_names)).to_pylist()
+            cells = pa.table([_cells(column) for column in _plain(rows).columns], names)
+            if shapes is not None:
+                cells = cells.append_column("WKT", pa.array(shapely.to_wkt(shapes), pa.string()))
+            pyarrow.csv.write_csv(cells, out, pyarrow.csv.WriteOptions(include_header=not number))
+
+
+def _plain(rows: pa.Table) -> pa.Table:
+    """Rows with only the values that JSON has: dates become text, and NaN becomes null."""
+    for index, column in enumerate(rows.columns):
+        if pa.types.is_temporal(column.type):
+            column = column.cast(pa.string())
+        elif pa.types.is_floating(column.type):
+            column = pc.if_else(pc.is_finite(column), column, None)
+        elif pa.types.is_list(column.type):
+            column = column.cast(pa.list_(pa.string()))
+        rows = rows.set_column(index, rows.column_names[index], column)
+    return rows
+
+
+def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_list(column.type):
+        column = pc.binary_join(column, "; ")
+    return spreadsheet_cells(column) if pa.types.is_string(column.type) else column

@@ -1,0 +1,38 @@
+"""Keeping a corpus's text as text in the formats that would otherwise act on it."""
+
+import html
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Text on one line, without the characters that XML forbids and terminals obey."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def balloon_text(text: str) -> str:
+    """Text as the HTML of a KML balloon, where `$[name]` would be replaced too."""
+    return html.escape(printable(text), quote=False).replace("$[", "&#36;[")
+
+
+def label_text(text: str) -> str:
+    """Text as a KML name. Some viewers read tags there and some do not, so it may have none."""
+    return printable(text).replace("<", "‹").replace(">", "›")
+
+
+def spreadsheet_cells(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Text with an apostrophe before whatever a spreadsheet would take for a formula.
+
+    >>> spreadsheet_cells(pa.array(["=1+1", " @A1", "Nile"])).to_pylist()
+    ["'=1+1", "' @A1", 'Nile']
+    """
+    plain = pc.replace_substring_regex(texts, r"[\x00-\x1f\x7f-\x9f]+", " ")
+    return pc.replace_substring_regex(plain, r"^([\s\pZ\pC]*[=+\-@＝＋－＠])", r"'\1")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

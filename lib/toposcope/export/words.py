@@ -1,0 +1,103 @@
+"""Words and regions, as the maps show them."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.errors import InputError
+from toposcope.export.scanning import dataset, gather, positions, scan
+from toposcope.gazetteer.grid import Grid
+from toposcope.gazetteer.keys import name_of
+from toposcope.ragged import bounds_by_owner, ranks_within
+from toposcope.store.reading import Run
+
+SHARE = "p_shrunk"
+SMALLEST_SHARE = 0.001
+REGION_WORDS = 24
+SIMILAR_REGIONS = 8
+
+_MOST_SHARES = 3_000_000
+_SUGGESTIONS = 24
+
+
+def grid_of(run: Run) -> Grid:
+    return Grid(run.manifest["settings"]["gazetteer"]["cell_degrees"])
+
+
+def word_map(run: Run, word: str) -> pa.Table:
+    """A word's rows of `word_regions` with their regions' labels, the largest share first."""
+    rows = dataset(run, "word_regions").to_table(filter=pc.field("word") == name_of(word))
+    if not len(rows):
+        raise InputError(
+            f"{word!r} has no map: it is not in the corpus, or it is a word such as 'the'"
+        )
+    regions = run.arrow("regions", ["cell", "label"])
+    rows = rows.append_column("label", regions["label"].take(_rows(rows["cell"], regions)))
+    return rows.sort_by([(SHARE, "descending"), ("cell", "ascending")])
+
+
+def commonest_words(run: Run, limit: int) -> tuple[pa.Table, int]:
+    """The most used words in alphabetical order, with their counts, and the number of words."""
+    words = dataset(run, "words")
+    order = [("count", "descending"), ("word", "ascending")]
+    best = words.schema.empty_table().select(["word", "count"])
+    for rows in scan(run, "words", best.column_names):
+        best = gather(iter([best, rows])).sort_by(order)[:limit]
+    return best.sort_by("word"), words.count_rows()
+
+
+def word_shares(run: Run, words: pa.ChunkedArray) -> pa.Table:
+    """The shares that are large enough to see. `word` is a position in `words`."""
+    visible = (pc.field("word") >= 0) & (pc.field("share") >= SMALLEST_SHARE)
+    batches = (
+        pa.table([positions(rows["word"], words), *rows.columns[1:]], ["word", "cell", "share"])
+        for rows in scan(run, "word_regions", ["word", "cell", SHARE])
+    )
+    shares = gather(rows.filter(visible) for rows in batches)
+    if len(shares) > _MOST_SHARES:  # The words that are spread most widely lose their faintest.
+        rank = ranks_within(shares["word"].to_numpy(), shares["share"].to_numpy())
+        deepest = np.searchsorted(np.cumsum(np.bincount(rank)), _MOST_SHARES, "right")
+        shares = shares.filter(rank < deepest)
+    return shares
+
+
+def suggested_words(run: Run) -> list[str]:
+    """Words that many documents use and that have a strong geography."""
+    columns = ["word", "documents", "geographic"]
+    plain = dataset(run, "words").to_table(columns, filter=~pc.field("is_name"))
+    score = plain["geographic"].to_numpy() * np.log1p(plain["documents"].to_numpy())
+    return plain["word"].take(np.argsort(-score, kind="stable")[:_SUGGESTIONS]).to_pylist()
+
+
+def largest_regions(run: Run, limit: int) -> tuple[pa.Table, int]:
+    """The regions with most text, each with its `words` and the rows of those `similar` to it.
+
+    Also how many regions have any text.
+    """
+    regions = run.arrow("regions", ["cell", "lat", "lon", "label", "tokens"])
+    regions = regions.filter(pc.field("tokens") > 0)
+    kept = regions.sort_by([("tokens", "descending"), ("cell", "ascending")])[:limit]
+    words = _ranked(run, "region_words", kept, REGION_WORDS, ["word"])
+    similar = _ranked(run, "similar_regions", kept, SIMILAR_REGIONS, ["other_cell", "divergence"])
+    similar = similar.append_column("similar", _rows(similar["other_cell"], kept))
+    similar = similar.filter(pc.field("similar") >= 0)
+    lists = {
+        "words": (words, words["word"]),
+        "similar": (similar, similar["similar"]),
+        "divergences": (similar, pc.round(similar["divergence"].cast(pa.float64()), 3)),
+    }
+    for name, (rows, values) in lists.items():
+        bounds = bounds_by_owner(rows["region"].to_numpy(), len(kept)).astype(np.int32)
+        kept = kept.append_column(name, pa.ListArray.from_arrays(bounds, values.combine_chunks()))
+    return kept, len(regions)
+
+
+def _ranked(run: Run, name: str, regions: pa.Table, depth: int, columns: list[str]) -> pa.Table:
+    wanted = pc.field("cell").isin(regions["cell"]) & (pc.field("rank") <= depth)
+    rows = dataset(run, name).to_table(["cell", "rank", *columns], filter=wanted)
+    rows = rows.append_column("region", _rows(rows["cell"], regions))
+    return rows.sort_by([("region", "ascending"), ("rank", "ascending")])
+
+
+def _rows(cells: pa.ChunkedArray, regions: pa.Table) -> pa.ChunkedArray:
+    return positions(cells, regions["cell"])

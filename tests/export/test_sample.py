@@ -1,0 +1,39 @@
+import pyarrow as pa
+
+from toposcope.export import sample
+from toposcope.export.excerpts import choose_mentions, read_excerpts
+from toposcope.export.routes import read_stops, stops_of
+
+
+def test_every_place_keeps_a_passage_when_documents_are_sampled(voyages, monkeypatch):
+    monkeypatch.setattr(sample, "MAX_DOCUMENTS", 1)
+    taken = sample.take_sample(voyages)
+    assert (taken.drawn, taken.all_documents) == (1, 3)
+    quoted = choose_mentions(taken, 1, 100)
+    names = [name for _, name, _ in read_excerpts(voyages, taken.doc_ids, quoted)]
+    assert names == taken.places["name"].to_pylist()
+
+
+def test_the_most_mentioned_place_gives_way_and_its_documents_take_turns(voyages):
+    taken = sample.take_sample(voyages)
+    quoted = choose_mentions(taken, 10, len(taken.mentions) - 1).to_pandas()
+    assert len(quoted) == len(taken.mentions) - 1
+    assert quoted[quoted.place == 0].doc.nunique() == 2
+
+
+def test_a_route_joins_stays_and_passes_over_countries(voyages):
+    stops = read_stops(voyages, pa.array(["nile.txt"]))
+    assert stops["place"].to_pylist() == ["Cairo", "Luxor", "Aswan"]
+    assert stops["passages"].to_pylist() == [2, 1, 1]
+
+
+def test_one_far_passage_is_an_aside_in_a_long_document_only():
+    def latitudes(track):
+        rows = [
+            {"doc": 0, "start_char": at, "end_char": at + 1, "place_id": 1, "lat": lat, "lon": 0.0}
+            for at, lat in enumerate(track)
+        ]
+        return stops_of(pa.Table.from_pylist(rows))["lat"].to_pylist()
+
+    assert latitudes([0.0, 50.0, 0.0]) == [0, 50, 0]
+    assert latitudes([0.0] * 20 + [50.0] + [0.0] * 20 + [20.0, 40.0]) == [0, 20, 40]
