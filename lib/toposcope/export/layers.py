@@ -12,7 +12,7 @@ import shapely
 from toposcope.export import words
 from toposcope.export.places import read_places
 from toposcope.export.routes import read_stops
-from toposcope.export.scanning import dataset, gather, scan
+from toposcope.export.scanning import gather, scan
 from toposcope.export.shapes import extents_of, path_through
 from toposcope.ragged import Array, bounds_by_owner
 from toposcope.store.reading import Run
@@ -46,7 +46,7 @@ def _areas(run: Run, document: str | None) -> Iterator[Features]:
 
 def _table(name: str, *left_out: str) -> Layer:
     def layer(run: Run, document: str | None) -> Iterator[Features]:
-        columns = [column for column in dataset(run, name).schema.names if column not in left_out]
+        columns = [column for column in run.dataset(name).schema.names if column not in left_out]
         return map(Features, scan(run, name, columns, document))
 
     return layer
@@ -65,7 +65,7 @@ def _routes(run: Run, document: str | None) -> Iterator[Features]:
 
 
 def _regions(run: Run, document: str | None) -> Iterator[Features]:
-    regions, _ = words.largest_regions(run, dataset(run, "regions").count_rows())
+    regions, _ = words.largest_regions(run, run.dataset("regions").count_rows())
     regions = regions.drop_columns(["similar", "divergences", "words"]).append_column(
         "words", pc.binary_join(regions["words"], ", ")
     )

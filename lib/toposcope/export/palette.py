@@ -7,8 +7,8 @@ import numpy as np
 
 from toposcope.ragged import Array
 
-LAND = ("#f8f0d8", "#f6e2b0", "#f2cc87", "#eaae62", "#dc8a45")
-WATER = ("#dde9f0", "#d4e3ee", "#c8dbea", "#b9d1e5", "#a5c3de")
+LAND = ("#f9f3e0", "#f7e9c4", "#f4dba3", "#efc583", "#e6a863")
+WATER = ("#e0ebf2", "#d9e7f0", "#d1e1ed", "#c5d9e9", "#b4cde4")
 SHARE = ("#fbe7a2", "#fbb965", "#f0804e", "#cc4069", "#87217f", "#3b0f70")
 ORDER = ("#f2a541", "#e5733f", "#c8445a", "#8f2a72", "#451a70")
 DOT, ROUTE = "#27457a", "#a4243b"

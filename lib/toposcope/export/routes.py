@@ -11,7 +11,7 @@ from toposcope.sphere import distance_km
 from toposcope.store.reading import Run
 
 WIDEST_STOP_KM = 250
-ASIDE_KM = 500
+ASIDE_KM = 100
 _FEWEST_PASSAGES_WITH_ASIDES = 30
 
 _SETTING = ["place_id", "place", "lat", "lon"]
@@ -38,7 +38,8 @@ def stops_of(passages: pa.Table) -> pa.Table:
     doc, wide = passages["doc"].to_numpy(), radii_km(passages["place_id"]).to_numpy()
     narrow = wide <= WIDEST_STOP_KM
     passages = passages.filter(narrow | ~np.isin(doc, doc[narrow]))
-    passages = passages.filter(~_asides(*_track(passages)))
+    for _ in range(2):  # One aside can hide its neighbour.
+        passages = passages.filter(~_asides(*_track(passages)))
 
     arrives = np.ones(len(passages), bool)
     arrives[1:] = np.any([np.diff(column) != 0 for column in _track(passages)], axis=0)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.export.places import read_places
-from toposcope.export.scanning import dataset, gather, positions, scan
+from toposcope.export.scanning import gather, positions, scan
 from toposcope.ragged import Array
 from toposcope.store.reading import Run
 
@@ -36,7 +36,6 @@ class Sample:
     places: pa.Table
     all_places: int
     mentions: pa.Table
-    all_mentions: int
 
 
 def take_sample(run: Run, document: str | None = None) -> Sample:
@@ -61,13 +60,12 @@ def take_sample(run: Run, document: str | None = None) -> Sample:
         places=gather(iter([listed, rough_places])),
         all_places=len(places),
         mentions=mentions.filter((doc >= 0) & (place >= 0)),
-        all_mentions=pc.sum(places["mentions"]).as_py() or 0,
     )
 
 
 def _draw(run: Run) -> tuple[pa.Array, int]:
     """The sorted ids of the documents that fit, and how many documents there are."""
-    total, mentions = (dataset(run, name).count_rows() for name in ("documents", "mentions"))
+    total, mentions = (run.dataset(name).count_rows() for name in ("documents", "mentions"))
     size = min(total, MAX_DOCUMENTS, max(1, MAX_MENTIONS * total // max(mentions, 1)))
     chosen = np.sort(np.random.default_rng(0).choice(total, size, replace=False))
     batches, first = [], 0

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
 from toposcope.errors import InputError
@@ -14,15 +13,11 @@ _BATCH_BYTES = 16 << 20
 _BATCH_ROWS = 250_000
 
 
-def dataset(run: Run, name: str) -> ds.Dataset:
-    return ds.dataset(run.path(name))
-
-
 def scan(
     run: Run, name: str, columns: Sequence[str], document: str | None = None
 ) -> Iterator[pa.Table]:
     """A table's rows, or one document's, in at least one batch. Books come a few at a time."""
-    table = dataset(run, name)
+    table = run.dataset(name)
     read = list(dict.fromkeys([*columns, *(["doc_id"] if document is not None else [])]))
     yield table.schema.empty_table().select(columns)
     for fragment in table.get_fragments():

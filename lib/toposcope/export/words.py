@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.errors import InputError
-from toposcope.export.scanning import dataset, gather, positions, scan
+from toposcope.export.scanning import gather, positions, scan
 from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.keys import name_of
 from toposcope.ragged import bounds_by_owner, ranks_within
@@ -26,7 +26,7 @@ def grid_of(run: Run) -> Grid:
 
 def word_map(run: Run, word: str) -> pa.Table:
     """A word's rows of `word_regions` with their regions' labels, the largest share first."""
-    rows = dataset(run, "word_regions").to_table(filter=pc.field("word") == name_of(word))
+    rows = run.dataset("word_regions").to_table(filter=pc.field("word") == name_of(word))
     if not len(rows):
         raise InputError(
             f"{word!r} has no map: it is not in the corpus, or it is a word such as 'the'"
@@ -38,7 +38,7 @@ def word_map(run: Run, word: str) -> pa.Table:
 
 def commonest_words(run: Run, limit: int) -> tuple[pa.Table, int]:
     """The most used words in alphabetical order, with their counts, and the number of words."""
-    words = dataset(run, "words")
+    words = run.dataset("words")
     order = [("count", "descending"), ("word", "ascending")]
     best = words.schema.empty_table().select(["word", "count"])
     for rows in scan(run, "words", best.column_names):
@@ -64,7 +64,7 @@ def word_shares(run: Run, words: pa.ChunkedArray) -> pa.Table:
 def suggested_words(run: Run) -> list[str]:
     """Words that many documents use and that have a strong geography."""
     columns = ["word", "documents", "geographic"]
-    plain = dataset(run, "words").to_table(columns, filter=~pc.field("is_name"))
+    plain = run.dataset("words").to_table(columns, filter=~pc.field("is_name"))
     score = plain["geographic"].to_numpy() * np.log1p(plain["documents"].to_numpy())
     return plain["word"].take(np.argsort(-score, kind="stable")[:_SUGGESTIONS]).to_pylist()
 
@@ -94,7 +94,7 @@ def largest_regions(run: Run, limit: int) -> tuple[pa.Table, int]:
 
 def _ranked(run: Run, name: str, regions: pa.Table, depth: int, columns: list[str]) -> pa.Table:
     wanted = pc.field("cell").isin(regions["cell"]) & (pc.field("rank") <= depth)
-    rows = dataset(run, name).to_table(["cell", "rank", *columns], filter=wanted)
+    rows = run.dataset(name).to_table(["cell", "rank", *columns], filter=wanted)
     rows = rows.append_column("region", _rows(rows["cell"], regions))
     return rows.sort_by([("region", "ascending"), ("rank", "ascending")])
 

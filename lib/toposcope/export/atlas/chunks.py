@@ -58,7 +58,6 @@ def atlas_chunks(run: Run, document: str | None = None) -> Iterator[Chunk]:
         },
         "suggestions": words.suggested_words(run),
         "allPlaces": sample.all_places,
-        "allMentions": sample.all_mentions,
         "firstPlaces": first_places,
         "firstDocuments": first_documents,
         "countries": country_names(),

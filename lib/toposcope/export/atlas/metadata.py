@@ -5,7 +5,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.export.scanning import dataset, gather, positions, scan
+from toposcope.export.scanning import gather, positions, scan
 from toposcope.store.reading import Run
 from toposcope.store.tables.corpus import DOCUMENTS
 
@@ -15,7 +15,7 @@ _LONGEST_VALUE = 200
 
 def describe_documents(run: Run, doc_ids: pa.Array) -> dict[str, Any]:
     """Each document's id, title and fields, in the order of `doc_ids`."""
-    names = dataset(run, DOCUMENTS.name).schema.names
+    names = run.dataset(DOCUMENTS.name).schema.names
     fields = [name for name in names if name not in DOCUMENTS.schema.names][:MAX_FIELDS]
     batches = (
         rows.filter(pc.is_in(rows["doc_id"], doc_ids))

@@ -1,7 +1,7 @@
 // Filters on documents, by their metadata, and on mentions, by confidence and kind.
 
 const MOST_CHOICES = 300;
-const FILTER_KEY = /^(confidence|demonyms|rough)$|^(is|has|from|to)\./;
+const FILTER_KEY = /^(confidence|nodemonyms|rough)$|^(is|has|from|to)\./;
 
 const activeFilters = () => Object.keys(state).filter((key) => FILTER_KEY.test(key));
 
@@ -25,7 +25,7 @@ function passingDocuments({ all, fields }) {
 /** A test of a mention's document, confidence and being a demonym, within one book if given. */
 function mentionTest(documents, book) {
   const passing = book ? documents.all.map((doc) => doc === book) : passingDocuments(documents);
-  const [least, demonyms] = [Number(state.confidence) || 0, state.demonyms !== "no"];
+  const [least, demonyms] = [Number(state.confidence) || 0, !state.nodemonyms];
   return (doc, percent, demonym) => passing[doc] && percent >= least && (demonyms || !demonym);
 }
 
@@ -45,7 +45,7 @@ async function tally(book) {
       entry.last = doc;
     });
   }
-  const shown = found.filter(({ place, mentions }) => mentions && (place.place_id || state.rough !== "no"));
+  const shown = found.filter(({ mentions }) => mentions > 0);
   const sampled = recount && !book && atlas.documents.drawn < atlas.documents.all;
   return { entries: shown.sort((one, other) => other.mentions - one.mentions), sampled };
 }
@@ -57,18 +57,18 @@ function documentSampleNote(what) {
 
 async function buildFilters() {
   const { fields } = await loadDocuments();
-  const tick = (name, text) => h("label", null, h("input", { type: "checkbox", name }), ` ${text}`);
+  const tick = (name, text) => h("label", null, h("input", { type: "checkbox", name, value: "yes" }), ` ${text}`);
   const clear = () => go(Object.fromEntries(activeFilters().map((key) => [key, null])));
   fill(byId("filter-fields"),
     h("label", null, "Confidence of at least ", h("span", { id: "least" }),
       h("input", { type: "range", name: "confidence", min: 0, max: 95, step: 5 })),
-    tick("demonyms", "Count words such as “Kenyan”"),
-    tick("rough", "Show names that are placed only roughly"),
+    tick("nodemonyms", "Leave out words such as “Kenyan”"),
+    tick("rough", "Draw the names that are placed only roughly"),
     fields.map(fieldControl),
     link("Clear the filters", clear));
   byId("filter-fields").oninput = ({ target: { name, type, value, checked } }) => {
-    const unset = type === "checkbox" ? checked : type === "range" && value === "0";
-    go({ [name]: unset ? null : type === "checkbox" ? "no" : value }, { replace: true });
+    const unset = type === "checkbox" ? !checked : type === "range" && value === "0";
+    go({ [name]: unset ? null : value }, { replace: true });
   };
   syncFilters();
 }
@@ -93,7 +93,7 @@ function syncFilters() {
   byId("filter-count").textContent = count ? `(${count} on)` : "";
   for (const control of byId("filter-fields").querySelectorAll("[name]")) {
     const value = state[control.name] ?? (control.type === "range" ? "0" : "");
-    if (control.type === "checkbox") control.checked = value !== "no";
+    if (control.type === "checkbox") control.checked = Boolean(value);
     else if (control.value !== value) control.value = value;
     if (control.type === "range") byId("least").textContent = `${control.value}%`;
   }

@@ -49,8 +49,7 @@ async function start() {
   await loadAtlas();
   readState();
   createMap();
-  byId("summary").textContent = joined(
-    counted(atlas.documents.all, "document"), counted(atlas.allPlaces, "place"), counted(atlas.allMentions, "mention"));
+  byId("summary").textContent = joined(counted(atlas.documents.all, "document"), counted(atlas.allPlaces, "place"));
   byId("summary").title = `Run ${atlas.run}`;
   fill(byId("tabs"), Object.entries(TABS).map(([value, { name }]) => h("button", { value, onclick: () => visit(value) }, name)));
   byId("copy-link").onclick = () => copy(location.href, "Link");

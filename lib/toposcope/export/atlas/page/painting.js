@@ -1,7 +1,8 @@
 // Painting a scene on a canvas, in as many copies of the world as the view spans.
 //
-// A scene has `under` and `over` (shapes under and over the land), `lines`, `dots`, `labels` and
-// `marked`. Whatever has an `open` can be clicked, and is described by its `tip`.
+// A scene has shapes (`under` the land, on the `land` and `over` its borders),
+// `lines`, `dots`, `labels` and `marked`.
+// Whatever has an `open` can be clicked, and is described by its `tip`.
 
 const MAX_DOTS = 8000;
 const FONT = getComputedStyle(document.body).fontFamily;
@@ -56,8 +57,9 @@ class Painter {
 
   shape(area) {
     const { context, ratio, scale } = this;
-    const { shape, fill, stroke, width = 0.7, dashed, opacity = 1, reach = Infinity } = area;
-    if (reach * scale < 22) return;
+    const { fill, stroke, width = 0.7, dashed, opacity = 1, reach = Infinity } = area;
+    if (reach * scale < 30) return;
+    const shape = area.shape ?? shapeOf(area.place);
     for (const shift of this.copies(shape.left, shape.right, shape.top, shape.bottom)) {
       const transform = [scale, 0, 0, scale, shift, -this.origin.y];
       context.setTransform(...transform.map((value) => value * ratio));

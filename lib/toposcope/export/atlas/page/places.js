@@ -1,6 +1,6 @@
 // The Places tab: places by prominence, and one place's passages.
 
-const OUTLINED_KINDS = ["state", "county", "district", "island"];
+const OUTLINED_KINDS = ["state", "county", "district"];
 
 function placeDetail({ place_id, kind, country }) {
   if (!place_id) return "placed roughly, by the text around it";
@@ -53,7 +53,9 @@ async function placePanel({ place, mentions, documents }, book, notes) {
   ];
 }
 
-function placesScene(entries, chosen, open = (place) => go({ place: place.key })) {
+function placesScene(listed, chosen, open = (place) => go({ place: place.key })) {
+  // A roughly placed name lies on top of the place that its passage is set in, and would hide it.
+  const entries = listed.filter((entry) => entry.place.place_id || entry === chosen || state.rough);
   const { LAND, WATER, WATERS, DOT } = atlas.palette;
   const areas = entries.filter(({ place }) => place.is_area);
   const points = entries.filter(({ place }) => !place.is_area);
@@ -91,9 +93,9 @@ function placesScene(entries, chosen, open = (place) => go({ place: place.key })
 }
 
 /**
- * Countries and waters are shaded. A state or island is outlined once it is large enough to see,
- * and shaded if it outshines its country. Continents and loose regions would hide all of those,
- * so they have only a label until they are chosen.
+ * Countries and waters are shaded. A state is outlined once it is large enough to see,
+ * and shaded if it outshines its country. Continents, island groups and loose regions would hide
+ * all of those, so they have only a label until they are chosen.
  */
 function areaLayers(areas, breaks, target) {
   const { LAND, WATER, BORDER } = atlas.palette;
@@ -103,14 +105,14 @@ function areaLayers(areas, breaks, target) {
   for (const entry of [...areas].sort((one, other) => other.place.radius_km - one.place.radius_km)) {
     const { place } = entry;
     const step = stepOf(entry.mentions, breaks);
-    const add = (layer, look) => layers[layer].push({ ...target(entry), shape: shapeOf(place), ...look });
+    const add = (layer, look) => layers[layer].push({ ...target(entry), place, ...look });
     if (place.kind === "sea") add("under", { fill: WATER[step] });
     else if (!atlas.outlines[place.place_id]) continue;
     else if (place.kind === "country") add("land", { fill: LAND[step] });
     else if (place.kind === "lake") add("over", { fill: WATER[step] });
-    else if (place.kind === "river") add("over", { stroke: "#6f9cc4", width: 0.7 + 0.45 * step, reach: reachOf(place) * (1 + step) });
+    else if (place.kind === "river") add("over", { stroke: "#6f9cc4", width: 0.7 + 0.45 * step, reach: reachOf(place) * (1 + step * step) });
     else if (OUTLINED_KINDS.includes(place.kind)) {
-      const outshines = step > (countrySteps.get(place.country) ?? 0);
+      const outshines = place.kind === "state" && step > (countrySteps.get(place.country) ?? 0);
       add("land", outshines ? { fill: LAND[step] } : { stroke: `${BORDER}b0`, reach: reachOf(place) });
     }
   }

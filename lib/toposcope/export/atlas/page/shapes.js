@@ -5,8 +5,9 @@ const OUTLINE_STEPS = 256;
 const EQUATOR_KM = 40075;
 
 function project(lat, lon) {
-  const { x, y } = L.CRS.EPSG3857.latLngToPoint(L.latLng(lat, lon), 0);
-  return { x, y };
+  const limit = L.Projection.SphericalMercator.MAX_LATITUDE;
+  const sine = Math.sin((Math.max(-limit, Math.min(lat, limit)) * Math.PI) / 180);
+  return { x: WORLD * (0.5 + lon / 360), y: WORLD * (0.5 - Math.atanh(sine) / (2 * Math.PI)) };
 }
 
 /** The offset from `from` to `to` the short way round the world. */
@@ -43,8 +44,10 @@ function decodeOutline({ closed, sizes, steps }) {
       const cut = steps[at] === 0 && Math.abs(east) >= 180 * OUTLINE_STEPS - 1;
       shape.path[point ? "lineTo" : "moveTo"](x, y);
       shape.edge[point && !cut ? "lineTo" : "moveTo"](x, y);
-      [left, right] = [Math.min(left, x), Math.max(right, x)];
-      [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
+      left = Math.min(left, x);
+      right = Math.max(right, x);
+      top = Math.min(top, y);
+      bottom = Math.max(bottom, y);
     }
   }
   return Object.assign(shape, { left, right, top, bottom });
