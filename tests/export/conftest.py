@@ -15,11 +15,11 @@ from toposcope.store.tables import TABLES
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=hacked=1>]]>\x00\x0b$[name]"
 # Each document's id, title and year, and its passages, in each of which one place is named.
 BOOKS = [
-    ("nile.txt", "Up the Nile", 1877, ["Cairo", "Cairo", "Egypt", "Luxor", "Aswan"]),
+    ("nile.txt", "Up the Nile", 1877, ["Cairo", "Cairo", "Egypt", "Luxor", "Khartoum"]),
     ("pacific.txt", "Across the Pacific", 1890, ["Auckland", "Suva", "Apia", "Fiji", "Coral Sea"]),
     ("=cmd.txt", f"=1+1{HOSTILE}", 1901, ["Cairo", "Senna"]),
 ]
-WORDS = {"camel": {"Cairo": 0.7, "Luxor": 0.3}, "reef": {"Suva": 1.0}, HOSTILE: {"Aswan": 1.0}}
+WORDS = {"camel": {"Cairo": 0.7, "Luxor": 0.3}, "reef": {"Suva": 1.0}, HOSTILE: {"Khartoum": 1.0}}
 
 
 def place_named(name):

@@ -86,11 +86,11 @@ def test_a_route_is_followed_by_keyboard(reader, atlas):
     reader.page.keyboard.press("Enter")
     assert "3 stops" in reader.panel()
     reader.page.focus("#next")
-    for stop in ("1. Cairo", "2. Luxor", "3. Aswan"):
+    for stop in ("1. Cairo", "2. Luxor", "3. Khartoum"):
         reader.page.keyboard.press("Enter")
         reader.panel()
         assert reader.page.inner_text("article cite") == stop
-        assert reader.page.locator("mark").first.inner_text() == stop[3:]
+        assert reader.page.locator("mark").first.inner_text() == stop.split()[1]
 
 
 def test_filters_recount_and_survive_in_a_copied_link(reader, atlas):

@@ -23,7 +23,7 @@ def test_the_most_mentioned_place_gives_way_and_its_documents_take_turns(voyages
 
 def test_a_route_joins_stays_and_passes_over_countries(voyages):
     stops = read_stops(voyages, pa.array(["nile.txt"]))
-    assert stops["place"].to_pylist() == ["Cairo", "Luxor", "Aswan"]
+    assert stops["place"].to_pylist() == ["Cairo", "Luxor", "Khartoum"]
     assert stops["passages"].to_pylist() == [2, 1, 1]
 
 
