@@ -1,0 +1,35 @@
+import psutil
+import pytest
+from pyarrow import fs
+
+import toposcope
+
+pytestmark = pytest.mark.heavy
+
+SETTINGS = {"model.shards": 4, "model.sweeps": 10, "model.seed": 5}
+OPTIONS = [word for pair in SETTINGS.items() for word in ("--set", "{}={}".format(*pair))]
+
+
+def test_a_cluster_on_s3_gives_the_local_tables_though_an_executor_is_killed(
+    cluster, s3, corpus, submit, run_job, assert_same_tables, tmp_path
+):
+    fs.copy_files(str(corpus), "bucket/texts", destination_filesystem=s3.client)
+    arguments = "run", "s3a://bucket/texts", "--out", "s3a://bucket/map", *OPTIONS
+    job = submit(*cluster.options, *s3.options, *arguments)
+    said, killed = [], []
+    for line in job.stdout:
+        said.append(line)
+        print(line, end="")
+        if "sweep 3 of" in line:
+            killed = cluster.workers[0].children(recursive=True)
+            pythons = [" ".join(process.cmdline()) for process in killed]
+            for process in killed:
+                if process.is_running():
+                    process.kill()
+    assert job.wait() == 0, "".join(said)
+    assert any("pyspark.daemon" in command for command in pythons)
+    assert not psutil.wait_procs(killed[:1], 5)[1]
+    assert "Exception" not in "".join(said)
+    local = run_job(corpus, tmp_path / "map", SETTINGS)
+    assert_same_tables(toposcope.open("s3a://bucket/map"), local)
+    assert not s3.client.get_file_info(fs.FileSelector("bucket/map/_toposcope/leases", True))
