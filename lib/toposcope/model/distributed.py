@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 from py4j.protocol import Py4JError
-from pyspark import RDD, Broadcast, StorageLevel
+from pyspark import RDD, Accumulator, Broadcast, StorageLevel
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as f
 
@@ -143,10 +144,12 @@ class SparkChains:
         self._problem = parcels.context.broadcast(problem)
         self._reports: list[Broadcast[Report]] = []  # With these, lost rounds can be redone.
         self._packed: DataFrame | None = None
+        self.sampling = parcels.context.accumulator(0.0)  # The tasks' seconds inside the model.
 
     def advance(self, step: Round, corpus: Report) -> Sequence[Report]:
         problem, shared, before = self._problem, self._share(corpus), self._parcels
-        after = before.mapPartitions(lambda parcels: _advance(parcels, problem, step, shared))
+        clock = self.sampling
+        after = before.mapPartitions(lambda rows: _advance(rows, problem, step, shared, clock))
         self._parcels = after.persist(StorageLevel.MEMORY_AND_DISK)
         reports = _news(self._parcels)
         before.unpersist()
@@ -254,13 +257,16 @@ def _advance(
     problem: Broadcast[Problem],
     step: Round,
     corpus: Broadcast[Report],
+    clock: "Accumulator[float]",
 ) -> Iterator[_Parcel]:
     reports = []
     for parcel in parcels:
         if parcel.state:
-            state = pickle.loads(parcel.state)
+            state, counts = pickle.loads(parcel.state), corpus.value
+            started = time.perf_counter()
             chain = start_chain(state, problem.value) if isinstance(state, Shard) else state
-            chain, report = run_round(chain, problem.value, step, corpus.value)
+            chain, report = run_round(chain, problem.value, step, counts)
+            clock.add(time.perf_counter() - started)
             reports.append(report)
             yield _Parcel(pickle.dumps(chain), None)
     if reports:

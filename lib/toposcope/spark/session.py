@@ -11,6 +11,7 @@ from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 from toposcope.errors import ToposcopeError
+from toposcope.spark.classes import archive_classes, class_options
 from toposcope.spark.failures import plain_failures
 from toposcope.spark.java import java_environment
 from toposcope.spark.properties import is_local, site_properties, start_properties
@@ -49,6 +50,8 @@ def spark_session(
         try:
             with plain_failures():  # While there is a JVM to describe them.
                 yield working_session(spark)
+            if is_ours:
+                archive_classes(spark)
         finally:
             with suppress(Py4JError, ConnectionError):
                 if is_ours:
@@ -90,6 +93,7 @@ def _start(settings: SparkSettings, needed: Mapping[str, str]) -> SparkSession:
     os.environ.update(java_environment(), PYSPARK_PYTHON=properties["spark.pyspark.python"])
     if is_local(properties["spark.master"]):
         os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+        properties["spark.driver.extraJavaOptions"] += f" {class_options()}"
     try:
         return builder.config(map=dict(properties)).getOrCreate()
     except RuntimeError as error:

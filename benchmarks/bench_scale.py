@@ -1,0 +1,96 @@
+"""The main job on the books, on several times as much text, and on 1% more than that.
+
+python benchmarks/bench_scale.py [--scale 10] [--books 66] [--dump 13000000] [--big-book 50]
+"""
+
+import re
+import sys
+import tempfile
+import zlib
+from argparse import ArgumentParser
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from books import BOOKS, read_documents
+from usage import Usage, measure
+
+import toposcope
+
+WORD = re.compile(r"(\b[a-z]{4,}\b)")
+
+
+def write_copies(texts: list[str], copies: int, folder: Path) -> None:
+    """Each copy respells some rare words, so that the vocabulary grows as the root of the size."""
+    pieces = [WORD.split(text) for text in texts]
+    counts = Counter(word for parts in pieces for word in parts[1::2])
+    rare = [word for word, count in counts.items() if count <= 5]
+    folder.mkdir()
+    for copy in range(copies):
+        wanted = len(counts) * ((copy + 1) ** 0.5 - copy**0.5) if copy else 0
+        chosen = sorted(rare, key=lambda word: zlib.crc32(f"{word}{copy}".encode()))[: int(wanted)]
+        suffix = "q" + "".join(chr(97 + int(digit)) for digit in str(copy))
+        respelt = {word: word + suffix for word in chosen}
+        for number, parts in enumerate(pieces):
+            text = "".join([respelt.get(part, part) for part in parts])
+            (folder / f"{copy}-{number}.txt").write_text(f"Copy {copy}.\n\n{text}", "utf-8")
+
+
+def write_dump(rows: int, file: Path) -> None:
+    """Places in GeoNames' layout, with made-up names."""
+    lat, lon = np.random.default_rng(0).uniform((-60, -180), (70, 180), (10_007, 2)).T.round(4)
+    points = [f"{y}\t{x}" for y, x in zip(lat, lon, strict=True)]
+    letters = str.maketrans("0123456789", "abdekilorn")
+    with file.open("w") as dump:
+        for row in range(rows):
+            name = "Z" + str(row).translate(letters)
+            dump.write(
+                f"{20_000_000 + row}\t{name}\t{name}\t{name}a,{name} Town\t{points[row % 10_007]}"
+                "\tP\tPPL\tUS\t\tTX\t\t\t\t0\t\t0\tUTC\t2020-01-01\n"
+            )
+
+
+def run(label: str, corpus: Path, out: Path, *options: object) -> Usage:
+    usage = measure([sys.executable, "-m", "toposcope", "run", corpus, "--out", out, *options])
+    manifest = toposcope.open(out).manifest
+    print(f"{label}: {usage}\n  {manifest['seconds']}, {manifest['shards']} shards", flush=True)
+    return usage
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=int, default=10)
+    parser.add_argument("--books", type=int, default=66)
+    parser.add_argument("--dump", type=int, default=13_000_000, help="its rows; 0 leaves it out")
+    parser.add_argument("--big-book", type=int, default=50, help="its MB; 0 leaves it out")
+    given = parser.parse_args()
+    texts = [book.text for book in read_documents(*sorted(BOOKS.iterdir())[: given.books])]
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        for folder, copies in (("one", 1), ("many", given.scale)):
+            write_copies(texts, copies, work / folder)
+        one = run("the books", work / "one", work / "one.out")
+        many = run(f"{given.scale} times the books", work / "many", work / "many.out")
+        print(f"  {many.wall / one.wall:.1f}x the time, {many.cpu / one.cpu:.1f}x the CPU")
+        for number, text in enumerate(texts[::10]):
+            share = sum(map(len, texts)) * given.scale // 100 // len(texts[::10])
+            added = (text * (share // len(text) + 1))[:share]
+            (work / "many" / f"new-{number}.txt").write_text(f"New.\n\n{added}", "utf-8")
+        more = run("1% more", work / "many", work / "many.out")
+        print(f"  {more.wall / many.wall:.0%} of the time, {more.cpu / many.cpu:.0%} of the CPU")
+        if given.dump:
+            write_dump(given.dump, work / "dump.txt")
+            label = f"the books with a dump of {given.dump:,} rows"
+            run(label, work / "one", work / "dump.out", "--gazetteer", work / "dump.txt")
+        if given.big_book:
+            (work / "mixed").mkdir()
+            for number, text in enumerate(texts):
+                (work / "mixed" / f"{number}.txt").write_text(text[:5000], "utf-8")
+            (work / "mixed/big.txt").write_text("".join(texts)[: given.big_book * 10**6], "utf-8")
+            run(
+                f"a book of {given.big_book} MB among small files", work / "mixed", work / "big.out"
+            )
+
+
+if __name__ == "__main__":
+    main()
