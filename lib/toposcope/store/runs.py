@@ -1,5 +1,6 @@
 """Writing a run into a folder of its own, and publishing it with one small pointer."""
 
+import json
 import os
 import secrets
 import tempfile
@@ -99,7 +100,7 @@ class Draft:
             "published_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             "tables": self._tables,
         }
-        return Run(str(self.location), dict(manifest) | own)
+        return Run(str(self.location), json.loads(json.dumps(dict(manifest) | own)))
 
     def publish(self, manifest: Mapping[str, Any], state: Mapping[str, Any] | None = None) -> Run:
         """Make this the run that readers see. Writing the pointer is the one step that does so."""
