@@ -17,6 +17,7 @@ _NEAR_KM, _WIDE_KM, _PEER_KM, _ANSWER_KM, _UNRELATED_KM = 50.0, 300.0, 800.0, 12
 _COUNTY_KM, _STATE_KM = 60.0, 400.0  # The largest other areas that count as a county or a state.
 _OUTSIDE_HOLDER = 0.02
 _SHORTLIST = 3
+_SATURATION = 12.0
 
 
 class Coherence(NamedTuple):
@@ -36,7 +37,7 @@ def cohere(
     sources = gather_sources(groups, ties, probability)
     theirs = Geography(*(column[sources.candidate] for column in where))
     support, anchor, at_anchor = _support(groups, ties, sources, theirs, where, continuity)
-    near, wide, state, in_county, in_state, in_country, held, peer, same = support.T
+    near, wide, state, in_county, in_state, in_country, held, peer, same = _saturated(support).T
     slots = {
         "near": np.log1p(2 * near),
         "any_near": np.log1p(30 * np.minimum(near, 1)),
@@ -52,8 +53,13 @@ def cohere(
     fit = slots["near"] + slots["in_county"] + slots["in_state"] + slots["in_country"]
     slots["described_fit"] = ties.described[owners_of(groups.bounds)] * fit
     local, everything = at_anchor.T
-    unknown = {"unknown_near": np.log1p(5 * local), "unknown_context": np.log1p(5 * everything)}
+    unknown = {"unknown_near": np.log1p(5 * _saturated(local)), "unknown_context": np.log1p(5 * _saturated(everything))}
     return Coherence(slots, unknown, anchor, local, local / (everything + 0.1))
+
+
+def _saturated(support: Array) -> Array:
+    """A page crowded with local names still speaks of faraway places."""
+    return support / (1 + support / _SATURATION)
 
 
 @compiled

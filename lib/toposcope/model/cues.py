@@ -37,7 +37,7 @@ _NOUNS = (
     "settlement neighborhood neighbourhood locality district commune capital area cdp county ward "
     "stadt gemeinde dorf ortsteil cidade município vila freguesia"
 )
-_LONGEST_ASIDE = 60  # In tokens.
+_LONGEST_ASIDE, _LONGEST_DESCRIPTION = 60, 20  # In tokens.
 _PHRASE_ENDS = ". , ; : ) and or to at in into for from by is was were with on near which we i"
 
 
@@ -68,21 +68,27 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
         # "The Hudson" is a river, but "the Hudson office" is in a town.
         "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
         "after_at": among(first - 1, "at"),
-        "described": _described(tokens, after, among),
+        "described": _described(tokens, after, first, among),
         "listed": in_listing(tokens, doc, first),
     }
 
 
-def _described(tokens: Tokens, after: Array, among: Callable[[Array, str], Array]) -> Array:
-    """Whether the text goes on to say what the place is: "Ely (...) is a city in"."""
-    closing = np.flatnonzero(tokens.hash == _hashes(")")[0])
-    closed = np.append(closing, -1)[np.searchsorted(closing, after)] + 1
+def _described(
+    tokens: Tokens, after: Array, first: Array, among: Callable[[Array, str], Array]
+) -> Array:
+    """Whether the text goes on to say what and where the place is: "Ely (...) is a city in X"."""
+
+    def next_of(sign: str, positions: Array) -> Array:
+        found = np.flatnonzero(tokens.hash == _hashes(sign)[0])
+        return np.append(found, len(tokens.hash))[np.searchsorted(found, positions)]
+
+    closed = next_of(")", after) + 1
     verb = np.where(among(after, "(") & (closed - after < _LONGEST_ASIDE), closed, after)
     is_defined = among(verb, "is was , ist war é foi") & among(verb + 1, _DESCRIPTIONS)
-    is_named = among(verb + 2, _NOUNS)
-    for step in range(3, 9):
-        is_named |= among(verb + step, _NOUNS)
-    return is_defined & is_named
+    is_named = np.any([among(verb + step, _NOUNS) for step in range(2, 8)], axis=0)
+    holder = np.append(first, len(tokens.hash))[np.searchsorted(first, verb)]
+    is_placed = holder < np.minimum(next_of(".", verb), verb + _LONGEST_DESCRIPTION)
+    return np.asarray(is_defined & is_named & is_placed)
 
 
 @cache

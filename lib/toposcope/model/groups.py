@@ -93,7 +93,7 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
         "unknown": np.ones(len(first)),
         "unknown_company": _lacking_share(groups, candidates),
         # A short name that many places bear is likely to be borne by one more.
-        "unknown_namesakes": np.log(np.maximum(lengths, 1)),
+        "unknown_namesakes": np.log(np.clip(lengths, 1, 12)),
         "unknown_length": np.log(np.clip(pc.utf8_length(shard.words.take(word[first])), 4, 14) / 7),
         "unknown_described": described,
         "unknown_orphan": np.bincount(of_mention, orphan & ~loose, len(first)) > 0,
