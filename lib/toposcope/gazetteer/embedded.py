@@ -55,7 +55,7 @@ def look_up(keys: pa.Array) -> tuple[Array, pa.Table]:
 
 def key_ranges(keys: pa.Array) -> tuple[Array, Array]:
     """Where each key's rows start and end in `names()`."""
-    stored = (*_buffers(names()["key"].chunk(0)), *_buffers(keys))
+    stored = (*string_buffers(names()["key"].chunk(0)), *string_buffers(keys))
     return _bisect(*stored, 0), _bisect(*stored, 1)
 
 
@@ -69,7 +69,8 @@ def _outlines() -> dict[int, bytes]:
     return dict(zip(table["place_id"].to_pylist(), table["outline"].to_pylist(), strict=True))
 
 
-def _buffers(strings: pa.Array) -> tuple[Array, Array]:
+def string_buffers(strings: pa.Array) -> tuple[Array, Array]:
+    """The bounds and the bytes of UTF-8 strings, without a copy."""
     _, bounds, data = strings.buffers()
     own_bounds = np.frombuffer(bounds, np.int32, len(strings) + 1, 4 * strings.offset)
     buffers = own_bounds, np.frombuffer(data, np.uint8)

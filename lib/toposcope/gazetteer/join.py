@@ -1,6 +1,7 @@
 """The join of a corpus's toponyms to the gazetteers, on Spark."""
 
-from collections.abc import Iterator, Sequence
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
 import pyarrow as pa
@@ -13,7 +14,8 @@ from toposcope.gazetteer.files import GazetteerFile
 from toposcope.gazetteer.keys import name_keys, name_of
 from toposcope.gazetteer.matching import MATCHED, match_embedded
 from toposcope.gazetteer.variants import QUERY, queries_of
-from toposcope.spark.arrow import map_batches, map_items
+from toposcope.spark.arrow import Tables, map_batches, map_items
+from toposcope.spark.shipping import ship
 
 _ALTERNATE = pa.schema([("place_id", pa.int64()), ("key", pa.string())])
 
@@ -37,17 +39,28 @@ def join_gazetteers(tagged: DataFrame, files: Sequence[GazetteerFile], replace: 
 def _match_supplied(queries: DataFrame, files: Sequence[GazetteerFile], replace: bool) -> DataFrame:
     spark = queries.sparkSession
     dumps = [file for file in files if file.content == "places"]
-    entries = map_items(spark, dumps, GazetteerFile.tables, NAMED_ENTRY)
+    entries = _read(spark, dumps, GazetteerFile.tables, NAMED_ENTRY)
     # A scholar's table is small, and may be on the driver's disk alone.
     for file in (file for file in files if file.content == "own places"):
         entries = entries.unionByName(spark.createDataFrame(pa.concat_tables(file.tables())))
     entries = entries.withColumn("supplied", f.lit(True))
     matched = entries.join(queries, "key", "inner")
     if alternates := [file for file in files if file.content == "alternate names"]:
-        aliases = map_items(spark, alternates, _keyed, _ALTERNATE).join(queries, "key", "inner")
+        aliases = _read(spark, alternates, _keyed, _ALTERNATE).join(queries, "key", "inner")
         places = _places(spark, entries, replace).join(f.broadcast(aliases), "place_id", "inner")
         matched = matched.unionByName(places.withColumn("match", f.lit(int(Match.ALIAS))))
     return matched.withColumn("match", f.col("match").cast("byte")).select(*MATCHED.names)
+
+
+def _read(
+    spark: SparkSession,
+    files: Sequence[GazetteerFile],
+    read: Callable[[GazetteerFile], Tables],
+    schema: pa.Schema,
+) -> DataFrame:
+    """Each file is read by one task, to which it is sent from the driver's disk."""
+    sent = [(file, ship(spark, file.path)) for file in files]
+    return map_items(spark, sent, lambda pair: read(dataclasses.replace(pair[0], path=pair[1].path())), schema)
 
 
 def _places(spark: SparkSession, entries: DataFrame, replace: bool) -> DataFrame:

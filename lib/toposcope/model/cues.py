@@ -18,6 +18,7 @@ class Link(IntEnum):
     COMMA = 1  # "Paris, Texas", "Paris (Texas)" and "Paris Tex." alike.
     LIST = 2  # "and", "or"
     WITHIN = 3  # "in", "near"
+    DESCRIPTION = 4  # "is a town in"
 
 
 # Each kind of place with the words that say so: after its name, or before it with or without "of".
@@ -53,8 +54,10 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
     gap = np.where(np.roll(doc, -1) == doc, np.roll(first, -1) - gap_start, -1)
     is_short, before_next = (gap >= 1) & (gap <= 3), gap_start + gap - 1
     before_next -= among(before_next, "the")
+    described = _described(tokens, after, first, among)
     links = {
         Link.COMMA: ((gap == 0) & (gap_start == after)) | ((gap == 1) & among(gap_start, ", (")),
+        Link.DESCRIPTION: described & (gap > 0),
         Link.LIST: is_short & among(before_next, "and or & und oder e ou"),
         Link.WITHIN: is_short & among(before_next, "in near bei im em"),
     }
@@ -68,7 +71,7 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
         # "The Hudson" is a river, but "the Hudson office" is in a town.
         "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
         "after_at": among(first - 1, "at"),
-        "described": _described(tokens, after, first, among),
+        "described": described,
         "listed": in_listing(tokens, doc, first),
     }
 
@@ -82,8 +85,10 @@ def _described(
         found = np.flatnonzero(tokens.hash == _hashes(sign)[0])
         return np.append(found, len(tokens.hash))[np.searchsorted(found, positions)]
 
-    closed = next_of(")", after) + 1
-    verb = np.where(among(after, "(") & (closed - after < _LONGEST_ASIDE), closed, after)
+    verb = after
+    for opening, closing in (("/", "/"), ("(", ")"), ("[", "]")):  # A pronunciation, a former name, a footnote.
+        closed = next_of(closing, verb + 1) + 1
+        verb = np.where(among(verb, opening) & (closed - verb < _LONGEST_ASIDE), closed, verb)
     is_defined = among(verb, "is was , ist war é foi") & among(verb + 1, _DESCRIPTIONS)
     is_named = np.any([among(verb + step, _NOUNS) for step in range(2, 8)], axis=0)
     holder = np.append(first, len(tokens.hash))[np.searchsorted(first, verb)]

@@ -38,6 +38,9 @@ def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table
         answers = resolve_by_weight(beliefs, candidates)
     by_passage = chain.mixtures[:, : len(candidates.cells)]
     doc = shard.passages["doc"].to_numpy()
+    # With no place to hold it, a document's words drift into any region that is empty.
+    is_anchored = np.isin(doc, shard.column("doc")[answers.place >= 0])
+    by_passage = sparse.diags_array(is_anchored.astype(np.float32), format="csr") @ by_passage
     documents = {"doc_id": shard.doc_ids}
     passages = {"doc_id": shard.doc_ids.take(doc), "start_char": shard.passages["start_char"]}
     membership = sparse.csr_array(

@@ -1,0 +1,115 @@
+"""AD-LDA beside Spark MLlib's LDA, as plain LDA on the same passages, session and cores.
+
+Every tenth passage is held out. One half of its words fixes its topics, and the other half gives
+the perplexity, by one formula for all three. Times are of the fit alone, from cached input.
+"""
+
+import argparse
+import time
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+from books import BOOKS, read_documents, untagged_shard
+from pyspark.ml.clustering import LDA
+from pyspark.ml.linalg import SparseVector
+from pyspark.sql import SparkSession
+from scipy import sparse
+
+from toposcope.corpus.documents import DOCUMENT, Document, read_batch
+from toposcope.model.distributed import fit_model
+from toposcope.model.local import embedded_candidates
+from toposcope.model.settings import ModelSettings
+from toposcope.ragged import Array, owners_of
+from toposcope.spark.session import spark_session
+from toposcope.spark.settings import SparkSettings
+from toposcope.tagging.settings import TaggingSettings
+from toposcope.tagging.taggers import tag_batch
+
+ALPHA, BETA = 0.1, 0.01
+
+
+def perplexity(topics: Array, held_out: sparse.csr_array) -> float:
+    """`topics` is words by topics, in any scale."""
+    topics, generator = topics / topics.sum(axis=0), np.random.default_rng(0)
+    seen = generator.binomial(held_out.data.astype(int), 0.5)
+    rows, likelihoods = owners_of(held_out.indptr), topics[held_out.indices]
+    by_row = sparse.csr_array((seen, np.arange(len(seen)), held_out.indptr))
+    shares = np.ones((held_out.shape[0], topics.shape[1]))
+    for _ in range(30):
+        blame = shares[rows] * likelihoods
+        shares = ALPHA + by_row @ (blame / blame.sum(axis=1, keepdims=True))
+    chance = ((shares / shares.sum(axis=1, keepdims=True))[rows] * likelihoods).sum(axis=1)
+    unseen = held_out.data - seen
+    return float(np.exp(-(unseen @ np.log(chance)) / unseen.sum()))
+
+
+def run_mllib(
+    spark: SparkSession, counts: sparse.csr_array, size: int, optimiser: str, iterations: int
+) -> tuple[float, Array]:
+    rows = zip(*(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)), strict=True)
+    vectors = [(SparseVector(counts.shape[1], words, uses),) for words, uses in rows]
+    frame = spark.createDataFrame(vectors, ["features"]).repartition(spark.sparkContext.defaultParallelism).cache()
+    frame.count()
+    # EM finds a mode, for which the same smoothing is written with priors larger by 1.
+    shift = 1 if optimiser == "em" else 0
+    priors = {"docConcentration": [ALPHA + shift], "topicConcentration": BETA + shift}
+    started = time.perf_counter()
+    model = LDA(k=size, optimizer=optimiser, maxIter=iterations, seed=0, **priors).fit(frame)
+    seconds = time.perf_counter() - started
+    return seconds, model.topicsMatrix().toArray() + shift * BETA
+
+
+def run_ours(
+    spark: SparkSession, counts: sparse.csr_array, words: pa.Array, size: int, sweeps: int
+) -> tuple[float, Array]:
+    spelt = np.repeat(np.array(words)[counts.indices], counts.data.astype(int))
+    texts = np.split(spelt, np.cumsum(counts.sum(axis=1), dtype=int)[:-1])
+    batch = read_batch(("", Document(str(n), " ".join(t), lang="en")) for n, t in enumerate(texts))
+    tagged = tag_batch(batch.select(DOCUMENT.names), TaggingSettings("given"))
+    frame = spark.createDataFrame(pa.table(tagged)).cache()
+    frame.count()
+    free_topics = replace(embedded_candidates([], "paper"), cells=np.arange(size))
+    shards = spark.sparkContext.defaultParallelism
+    settings = ModelSettings("paper", 0, shards, sweeps, alpha=ALPHA, beta=BETA, passage_words=5000)
+    started = time.perf_counter()
+    model = fit_model(frame, tagged.nbytes, free_topics, settings, lambda _: None)
+    seconds = time.perf_counter() - started
+    order = pa.compute.index_in(words, model.problem.vocabulary).to_numpy()
+    return seconds, model.fit.mean_counts[order].toarray() + BETA
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--topics", type=int, default=100)
+    parser.add_argument("--books", type=int, default=14)
+    parser.add_argument("--em", type=int, default=50, help="EM's iterations")
+    parser.add_argument("--online", type=int, default=200, help="the online optimiser's")
+    arguments = parser.parse_args()
+    shard = untagged_shard(read_documents(*sorted(BOOKS.iterdir())[: arguments.books]))
+    cells = shard.tokens.owner, owners_of(shard.tokens.word_bounds)
+    counts = sparse.csr_array((np.ones(len(cells[0])), cells))
+    is_held = np.arange(counts.shape[0]) % 10 == 0
+    kept = np.flatnonzero(counts[~is_held].sum(axis=0) >= 3)
+    training, held_out = counts[~is_held][:, kept], counts[is_held][:, kept]
+    training = training[training.sum(axis=1) > 0]
+    print(f"{training.sum():,.0f} tokens, {len(kept):,} words, {arguments.topics} topics")
+    with spark_session(SparkSettings(memory="4g")) as spark:
+        own = []
+        for sweeps in (1, 3, 6, 10, 15, 25, 50):
+            seconds, topics = run_ours(spark, training, shard.words.take(kept), arguments.topics, sweeps)
+            own.append((seconds, perplexity(topics, held_out)))
+            print(f"toposcope, {sweeps} sweeps: {seconds:.1f} s, perplexity {own[-1][1]:.0f}", flush=True)
+        for optimiser, iterations in (("em", arguments.em), ("online", arguments.online)):
+            seconds, topics = run_mllib(spark, training, arguments.topics, optimiser, iterations)
+            reached = perplexity(topics, held_out)
+            ours = min((mine for mine, value in own if value <= reached), default=np.inf)
+            print(
+                f"MLlib {optimiser}, {iterations} iterations: {seconds:.1f} s, perplexity "
+                f"{reached:.0f}; toposcope gets there {seconds / ours:.1f}x sooner",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
