@@ -10,7 +10,9 @@ import toposcope
 
 
 def main() -> None:
-    documents = read_documents(*(DATA / "gold" / f"{name}.jsonl.gz" for name in ("lgl", "geovirus")))
+    documents = read_documents(
+        *(DATA / "gold" / f"{name}.jsonl.gz" for name in ("lgl", "geovirus"))
+    )
     texts = [document.text for document in documents]
     toposcope.geoparse(texts[:1])  # Compile.
     started = time.perf_counter()

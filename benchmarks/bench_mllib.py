@@ -47,9 +47,16 @@ def perplexity(topics: Array, held_out: sparse.csr_array) -> float:
 def run_mllib(
     spark: SparkSession, counts: sparse.csr_array, size: int, optimiser: str, iterations: int
 ) -> tuple[float, Array]:
-    rows = zip(*(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)), strict=True)
+    rows = zip(
+        *(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)),
+        strict=True,
+    )
     vectors = [(SparseVector(counts.shape[1], words, uses),) for words, uses in rows]
-    frame = spark.createDataFrame(vectors, ["features"]).repartition(spark.sparkContext.defaultParallelism).cache()
+    frame = (
+        spark.createDataFrame(vectors, ["features"])
+        .repartition(spark.sparkContext.defaultParallelism)
+        .cache()
+    )
     frame.count()
     # EM finds a mode, for which the same smoothing is written with priors larger by 1.
     shift = 1 if optimiser == "em" else 0
@@ -97,9 +104,14 @@ def main() -> None:
     with spark_session(SparkSettings(memory="4g")) as spark:
         own = []
         for sweeps in (1, 3, 6, 10, 15, 25, 50):
-            seconds, topics = run_ours(spark, training, shard.words.take(kept), arguments.topics, sweeps)
+            seconds, topics = run_ours(
+                spark, training, shard.words.take(kept), arguments.topics, sweeps
+            )
             own.append((seconds, perplexity(topics, held_out)))
-            print(f"toposcope, {sweeps} sweeps: {seconds:.1f} s, perplexity {own[-1][1]:.0f}", flush=True)
+            print(
+                f"toposcope, {sweeps} sweeps: {seconds:.1f} s, perplexity {own[-1][1]:.0f}",
+                flush=True,
+            )
         for optimiser, iterations in (("em", arguments.em), ("online", arguments.online)):
             seconds, topics = run_mllib(spark, training, arguments.topics, optimiser, iterations)
             reached = perplexity(topics, held_out)

@@ -60,7 +60,9 @@ def _read(
 ) -> DataFrame:
     """Each file is read by one task, to which it is sent from the driver's disk."""
     sent = [(file, ship(spark, file.path)) for file in files]
-    return map_items(spark, sent, lambda pair: read(dataclasses.replace(pair[0], path=pair[1].path())), schema)
+    return map_items(
+        spark, sent, lambda pair: read(dataclasses.replace(pair[0], path=pair[1].path())), schema
+    )
 
 
 def _places(spark: SparkSession, entries: DataFrame, replace: bool) -> DataFrame:

@@ -53,7 +53,10 @@ def cohere(
     fit = slots["near"] + slots["in_county"] + slots["in_state"] + slots["in_country"]
     slots["described_fit"] = ties.described[owners_of(groups.bounds)] * fit
     local, everything = at_anchor.T
-    unknown = {"unknown_near": np.log1p(5 * _saturated(local)), "unknown_context": np.log1p(5 * _saturated(everything))}
+    unknown = {
+        "unknown_near": np.log1p(5 * _saturated(local)),
+        "unknown_context": np.log1p(5 * _saturated(everything)),
+    }
     return Coherence(slots, unknown, anchor, local, local / (everything + 0.1))
 
 

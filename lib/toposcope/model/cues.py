@@ -86,7 +86,11 @@ def _described(
         return np.append(found, len(tokens.hash))[np.searchsorted(found, positions)]
 
     verb = after
-    for opening, closing in (("/", "/"), ("(", ")"), ("[", "]")):  # A pronunciation, a former name, a footnote.
+    for opening, closing in (
+        ("/", "/"),
+        ("(", ")"),
+        ("[", "]"),
+    ):  # A pronunciation, a former name, a footnote.
         closed = next_of(closing, verb + 1) + 1
         verb = np.where(among(verb, opening) & (closed - verb < _LONGEST_ASIDE), closed, verb)
     is_defined = among(verb, "is was , ist war é foi") & among(verb + 1, _DESCRIPTIONS)

@@ -109,7 +109,13 @@ def _qualifications(link: Array, name: Array, candidates: Candidates) -> tuple[A
     is_short = np.append(candidates.table["match"].to_numpy() == Match.ABBREVIATION, False)[top]
     joined = np.isin(link, [Link.COMMA, Link.WITHIN, Link.DESCRIPTION])
     qualified = _any_contained(joined, name, candidates.bounds, where)
-    orphan = joined & (link != Link.WITHIN) & ~qualified & (np.roll(level, -1) >= COUNTY) & (level < STATE)
+    orphan = (
+        joined
+        & (link != Link.WITHIN)
+        & ~qualified
+        & (np.roll(level, -1) >= COUNTY)
+        & (level < STATE)
+    )
     placed = np.pad(qualified | orphan, 2)
     links = np.pad(link, 2)
     goes_on = np.isin(links[3:-1], [Link.COMMA, Link.LIST]) & ~placed[3:-1] & ~placed[4:]

@@ -88,7 +88,9 @@ def choose(beliefs: Beliefs, candidates: Candidates) -> tuple[Array, Array, Feat
         "right_chance": chance * is_place,
         "right_region": ~is_place,
         "right_region_chance": chance * ~is_place,
-        "right_wide": np.log1p(np.minimum(radius[point], 1000) / 200),  # Sources disagree on an area's point.
+        "right_wide": np.log1p(
+            np.minimum(radius[point], 1000) / 200
+        ),  # Sources disagree on an area's point.
     }
     return np.where(is_place, point, -1), np.where(is_place, -1, point), features
 
