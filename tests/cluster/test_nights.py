@@ -8,6 +8,7 @@ import pytest
 
 import toposcope
 from toposcope.errors import InputError
+from toposcope.progress import Progress
 from toposcope.settings import load_settings
 from toposcope.spark.arrow import map_items
 from toposcope.spark.session import spark_session
@@ -91,3 +92,17 @@ def test_an_input_error_in_a_task_reaches_the_user_as_it_is():
         spark_session(settings) as spark,
     ):
         map_items(spark, [1], refuse, schema).collect()
+
+
+def test_an_interrupted_sampler_resumes_from_its_checkpoint(corpus, tmp_path, assert_same_tables):
+    class Interrupting(Progress):
+        def update(self, detail):
+            if detail.startswith("sweep 3"):
+                raise KeyboardInterrupt
+
+    settings = load_settings(None, {"shards": 2, "sweeps": 4, "checkpoint_seconds": 0})
+    with pytest.raises(KeyboardInterrupt):
+        toposcope.run(corpus, tmp_path / "map", settings, Interrupting(quiet=True))
+    resumed = toposcope.run(corpus, tmp_path / "map", settings).run
+    assert resumed.manifest["reused"] == ["read", "tag", "join", "sample"]
+    assert_same_tables(resumed, night(corpus, tmp_path / "calm", shards=2, sweeps=4).run)

@@ -19,7 +19,7 @@ from toposcope.store.stages import key_of
 # A JVM may crash on half an archive, so it is moved into place. $1 is the list and $2 the archive.
 _DUMP = """nice "$3" -Xshare:dump -XX:SharedClassListFile="$1" -XX:SharedArchiveFile="$1.part" \
     -cp "$4" && mv "$1.part" "$2"; rm -f "$1" "$1.part" """
-_ENOUGH_BYTES = 1_200_000  # A shorter list is of a session that did little.
+_ENOUGH_BYTES = 800_000  # A shorter list is of a session that did little.
 
 
 def class_options() -> str:

@@ -5,10 +5,16 @@ from pyspark.sql.types import StructType
 
 from toposcope.store.locations import Location
 
+# Only for local folders: the S3 connector's buffers need the usual local file system.
+_NO_CRC_FILES = {
+    "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
+    "fs.file.impl.disable.cache": "true",
+}
 
-def save_frame(frame: DataFrame, folder: Location, **options: str) -> DataFrame:
+
+def save_frame(frame: DataFrame, folder: Location) -> DataFrame:
     """Write a DataFrame and return it as it is stored, which cuts its lineage."""
-    frame.write.options(**options).parquet(folder.uri)
+    frame.write.options(**(_NO_CRC_FILES if folder.is_local else {})).parquet(folder.uri)
     return load_frame(frame.sparkSession, folder, frame.schema)
 
 

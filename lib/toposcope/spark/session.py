@@ -29,8 +29,6 @@ _SQL_PROPERTIES = {
     "parquet.page.size.row.check.min": "1",
     "parquet.block.size": str(32 << 20),
     "mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
-    "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",  # No .crc files.
-    "fs.file.impl.disable.cache": "true",
 }
 
 
