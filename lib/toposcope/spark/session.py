@@ -95,6 +95,8 @@ def _start(settings: SparkSettings, needed: Mapping[str, str]) -> SparkSession:
     try:
         return builder.config(map=dict(properties)).getOrCreate()
     except RuntimeError as error:
-        raise ToposcopeError(
-            f"Spark did not start. It needs Java 17 or 21, and a spark.memory such as 2g. {error}"
-        ) from error
+        jars = properties.get("spark.jars.packages")
+        needs = "Java 17 or 21, and a spark.memory such as 2g" + (
+            f", and to fetch {jars}" if jars else ""
+        )
+        raise ToposcopeError(f"Spark did not start. It needs {needs}. {error}") from error
