@@ -213,7 +213,9 @@ def _foreign(sentence: Sentence, language: str, everywhere: Tally, common: set[s
             adjective = language == "de" and re.search(r"(isch|sch)e[mnrs]?$|ern?$", name)
             if plain or len(name) < 2 or (adjective and prominence(name) < 3):
                 verdict = UNSURE if label == "LOC" and led and prominence(name) >= 3 else "O"
-            elif not code(name) and share < 0.8 and _ARTICLE.search(text[max(0, first - 5) : first]):
+            elif (
+                not code(name) and share < 0.8 and _ARTICLE.search(text[max(0, first - 5) : first])
+            ):
                 verdict = "O"
             elif label == "LOC":
                 trusted = (code(name) and share > 0.4) or (led and share > 0.6)
