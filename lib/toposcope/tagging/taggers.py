@@ -22,7 +22,7 @@ from toposcope.tagging.toponyms import TAGGED, Spans, found_in, spans_of, topony
 # Each has `MODELS`, its default model by language, `load(model)` and `tag(text, language, ...)`.
 OPTIONAL = {"spacy": spacy, "transformer": transformer}
 
-_REVISION = 2  # Goes up with every change to the code that changes spans.
+_REVISION = 3  # Goes up with every change to the code that changes spans.
 _LIBRARIES = {"spacy": "spacy", "transformer": "transformers", "sparknlp": "spark-nlp"}
 
 

@@ -2,20 +2,26 @@
 
 import numpy as np
 
-from toposcope.ragged import Array
+from toposcope.ragged import Array, bounds_of, owners_of, ranges
 from toposcope.tagging.builtin.features import Features
 from toposcope.tagging.builtin.network import Label
 from toposcope.tagging.builtin.words import Role
 from toposcope.tagging.toponyms import Spans
 
-_THRESHOLD = 0.45
+# A doubtful word may complete a name, but the name's words must be likely ones on average.
+_LEAST_FOR_WORD, _LEAST_FOR_NAME = 0.3, 0.65
 
 
 def join_spans(features: Features, chances: Array) -> Spans:
     place, demonym, inside = (chances[:, label] for label in list(Label)[:3])
-    named = place + demonym + inside > _THRESHOLD
+    total = place + demonym + inside
+    named = total > _LEAST_FOR_WORD
     continues = named & np.roll(named, 1) & features.attached & (inside > place + demonym)
     first, last = _trimmed(features.role, named, continues)
+    lengths = last + 1 - first
+    sums = np.bincount(owners_of(bounds_of(lengths)), total[ranges(first, lengths)], len(first))
+    likely = sums > _LEAST_FOR_NAME * lengths
+    first, last = first[likely], last[likely]
     bounds = np.searchsorted(first, features.bounds)
     return Spans(bounds, features.start[first], features.end[last], demonym[first] > place[first])
 
