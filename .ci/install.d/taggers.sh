@@ -1,13 +1,13 @@
-# The optional taggers. conda-forge has spaCy's models and PyTorch's CPU build, and PyPI neither.
-taggers_python=$(python -c 'import sys; print("%d.%d" % sys.version_info[:2])')
-taggers=${XDG_CACHE_HOME:-$HOME/.cache}/toposcope-ci/taggers-$taggers_python
+# The optional taggers. conda-forge has spaCy's models and PyTorch's CPU build, which work only with
+# its own Python. So their tests run here, in that environment, and `make test-heavy` skips them.
+taggers=${XDG_CACHE_HOME:-$HOME/.cache}/toposcope-ci/taggers
 if [[ ! -f $taggers/complete ]]; then
   rm -rf "$taggers"
-  micromamba create --quiet --yes --prefix "$taggers" -c conda-forge "python=$taggers_python" \
-    pytorch-cpu transformers spacy spacy-model-en_core_web_md spacy-model-de_core_news_sm
+  micromamba create --quiet --yes --prefix "$taggers" -c conda-forge python=3.11 pip \
+    pytorch-cpu transformers spacy spacy-model-en_core_web_md
   touch "$taggers/complete"
 fi
-# Last on the path, so that the environment's own packages win.
-echo "$taggers/lib/python$taggers_python/site-packages" \
-  >"$(python -c 'import site; print(site.getsitepackages()[0])')/taggers.pth"
-python -m pip install --quiet --disable-pip-version-check 'spark-nlp>=7.0,<7.1'
+"$taggers/bin/python" -m pip install --quiet --disable-pip-version-check --editable '.[test]' \
+  'spark-nlp>=7.0,<7.1'
+# A wheel from PyPI may load the system's C++ library first, which is too old for this PyTorch.
+LD_PRELOAD=$taggers/lib/libstdc++.so.6 "$taggers/bin/python" -m pytest -q -m heavy tests/tagging

@@ -15,6 +15,8 @@ from toposcope.tagging.builtin import network
         ("They moved from Paris, Texas to Salem, OR last year.", ["Paris", "Texas", "Salem", "OR"]),
         ("MACON, Ga. (Reuters) - A jury was chosen on Monday.", ["MACON", "Ga."]),
         ("STORMS BATTER NORWAY AND SWEDEN", ["NORWAY", "SWEDEN"]),
+        ("Ohio raised taxes on Tuesday.", ["Ohio"]),
+        ("She lives in Gary, IN and works nearby.", ["Gary", "IN"]),
         ("Jack London never lived in London.", ["London"]),
         ("We marched to Mbwanzila, a village on the river.", ["Mbwanzila"]),
         ("They came at last to New\nOrleans and to _Natchez_.", ["New\nOrleans", "Natchez"]),

@@ -54,3 +54,13 @@ def test_pieces_are_put_back_together(spark, documents, monkeypatch):
     rows = sparknlp.tag_documents(frame, TaggingSettings("sparknlp")).toArrow().to_pylist()
     found = {row["doc_id"]: [(t["start"], t["text"]) for t in row["toponyms"]] for row in rows}
     assert found == {"0": [(1000, "Rome"), (2006, "Rome"), (3012, "Rome")], "1": []}
+
+
+@pytest.mark.heavy
+def test_a_session_without_the_jar_is_told_how_to_get_it(spark):
+    pytest.importorskip("sparknlp")
+    if any("spark-nlp" in value for _, value in spark.sparkContext.getConf().getAll()):
+        pytest.skip("this session has the jar")
+    frame = spark.createDataFrame([("a", "Rome")], "doc_id string, text string")
+    with pytest.raises(InputError, match=r"--packages com\.johnsnowlabs"):
+        sparknlp.tag_documents(frame, TaggingSettings("sparknlp"))

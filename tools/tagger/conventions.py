@@ -61,31 +61,32 @@ def relabel(examples: list[Example]) -> list[Example]:
     look_up([*names, *_NAME.findall(text)])
     look_up(name[: gap.start()] for name in names for gap in re.finditer(" ", name))
     lower = Counter(re.findall(r"\b[a-zà-ÿ]+", text))
-    nouns = Counter(
-        after.split()[0].strip(".,;:").lower()
-        for example in examples
-        for sentence in (example.sentences if example.language != "en" else ())
-        for whole in ["".join(text for text, _ in sentence)]
-        for match in re.finditer(r"\b[A-ZÄÖÜ]\w+", whole)
-        for after in [match[0]]
-        if _BEFORE_NOUN.search(whole[max(0, match.start() - 12) : match.start()])
-    )
+    nouns = _nouns(example for example in examples if example.language != "en")
     common = {word for word, n in (lower + nouns).items() if n > 2 * everywhere[word]["LOC"]}
-    relabelled = []
-    for example in examples:
-        here = tally([example])
+    common |= {word for word, n in nouns.items() if 3 * n > 2 * everywhere[word]["LOC"]}
+
+    def relabelled(example: Example) -> list[Sentence]:
         if example.source == "wotr":
-            sentences = [_complete(sentence, everywhere) for sentence in example.sentences]
-        elif example.language == "en":
-            sentences = [_english(s, here, everywhere, common) for s in example.sentences]
-        else:
-            common |= {word for word, n in nouns.items() if 3 * n > everywhere[word]["LOC"] * 2}
-            nouns.clear()
-            sentences = [
-                _foreign(s, example.language, everywhere, common) for s in example.sentences
+            return [_complete(one, everywhere) for one in example.sentences]
+        if example.language != "en":
+            return [
+                _foreign(one, example.language, everywhere, common) for one in example.sentences
             ]
-        relabelled.append(example._replace(sentences=sentences))
-    return relabelled
+        here = tally([example])
+        return [_english(one, here, everywhere, common) for one in example.sentences]
+
+    return [example._replace(sentences=relabelled(example)) for example in examples]
+
+
+def _nouns(examples: Iterable[Example]) -> Counter[str]:
+    """How often each capitalised word follows a word such as "ein", as common nouns do."""
+    texts = ("".join(text for text, _ in one) for example in examples for one in example.sentences)
+    return Counter(
+        word[0].lower()
+        for text in texts
+        for word in re.finditer(r"\b[A-ZÄÖÜ]\w+", text)
+        if _BEFORE_NOUN.search(text[max(0, word.start() - 12) : word.start()])
+    )
 
 
 def _share(counts: Counter[str], label: str) -> float:

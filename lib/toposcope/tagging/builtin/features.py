@@ -55,6 +55,7 @@ class Features(NamedTuple):
     end: Array
     role: Array
     attached: Array  # Whether it follows the chosen word before it directly, in one paragraph.
+    after_comma: Array
     known: Array  # What `match_names` says.
 
 
@@ -74,7 +75,13 @@ def describe(tokens: Tokens, languages: Sequence[str], lexicon: Lexicon) -> Feat
     offset = np.repeat(tokens.text_bounds[:-1], np.diff(bounds))
     attached = (np.diff(chosen, prepend=-2) == 1) & (words.gap[chosen] != Gap.PARAGRAPH)
     start, end = words.start[chosen] - offset, words.end[chosen] - offset
-    return Features(rows, bounds, at, group, start, end, roles[chosen], attached, known)
+    comma = tokens.codes[words.start[chosen - 1]] == ord(",")
+    return Features(rows, bounds, at, group, start, end, roles[chosen], attached, comma, known)
+
+
+def in_capitals(features: Features) -> Array:
+    """Whether each chosen word is all in capitals."""
+    return (features.rows[features.at, 8] - OFFSETS[8]) // 16 == Shape.UPPER
 
 
 def lower_in_text(features: Features) -> Array:

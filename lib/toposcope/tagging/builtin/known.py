@@ -21,8 +21,9 @@ STRENGTH_SHIFT, LEVEL_SHIFT = 3, 5
 DEMONYM, ABBREVIATION, PLURAL = 1 << 8, 1 << 9, 1 << 10
 FIRST, INNER, LAST = 1, 2, 3  # Where a word stands in a known name of several words.
 
-_KINDS = {"town": 0, "county": 1, "district": 1, "state": 2, "country": 3, "continent": 3}
-_KINDS |= {"river": 4, "lake": 5, "sea": 5, "mountain": 6}
+STATE, COUNTRY = 2, 3
+_KINDS = {"town": 0, "county": 1, "district": 1, "state": STATE, "country": COUNTRY}
+_KINDS |= {"continent": COUNTRY, "river": 4, "lake": 5, "sea": 5, "mountain": 6}
 _STRENGTHS = {Match.PRIMARY: 3, Match.USUAL: 3, Match.SHORT: 2, Match.ALIAS: 1}
 _FLAGS = {Match.DEMONYM: DEMONYM, Match.ABBREVIATION: ABBREVIATION}
 _POPULATIONS = (1_000, 8_000, 50_000, 250_000, 1_500_000)
@@ -54,7 +55,8 @@ def _table() -> Array:
     kinds = pc.index_in(entries["kind"], pa.array(_KINDS)).fill_null(len(_KINDS)).to_numpy()
     kind = np.array([*_KINDS.values(), 7], np.int16)[kinds]
     level = 1 + np.searchsorted(_POPULATIONS, entries["population"].to_numpy())
-    level = np.select([kind == 3, kind == 2, kind > 3], [7, np.maximum(level, 4), 4], level)
+    areas = [kind == COUNTRY, kind == STATE, kind > COUNTRY]
+    level = np.select(areas, [7, np.maximum(level, 4), 4], level)
     strengths = np.array([_STRENGTHS.get(match, 0) for match in Match], np.int16)
     flags = np.array([_FLAGS.get(match, 0) for match in Match], np.int16)
     rows = names["entry"].to_numpy(), names["match"].to_numpy()

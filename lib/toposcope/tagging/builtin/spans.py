@@ -3,13 +3,16 @@
 import numpy as np
 
 from toposcope.ragged import Array, bounds_of, owners_of, ranges
+from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features
 from toposcope.tagging.builtin.network import Label
 from toposcope.tagging.builtin.words import Role
 from toposcope.tagging.toponyms import Spans
 
 # A doubtful word may complete a name, but the name's words must be likely ones on average.
-_LEAST_FOR_WORD, _LEAST_FOR_NAME = 0.3, 0.65
+# Less is asked of a name that the gazetteer gives to a prominent place.
+_LEAST_FOR_WORD, _LEAST_FOR_NAME, _LEAST_FOR_PROMINENT = 0.25, 0.68, 0.4
+_PROMINENT = 4
 
 
 def join_spans(features: Features, chances: Array) -> Spans:
@@ -20,7 +23,9 @@ def join_spans(features: Features, chances: Array) -> Spans:
     first, last = _trimmed(features.role, named, continues)
     lengths = last + 1 - first
     sums = np.bincount(owners_of(bounds_of(lengths)), total[ranges(first, lengths)], len(first))
-    likely = sums > _LEAST_FOR_NAME * lengths
+    code = np.where(lengths == 1, features.known[first, 0], features.known[first, 2])
+    prominent = (code >> known.LEVEL_SHIFT & 7 >= _PROMINENT) | (code & known.ABBREVIATION > 0)
+    likely = sums > np.where(prominent, _LEAST_FOR_PROMINENT, _LEAST_FOR_NAME) * lengths
     first, last = first[likely], last[likely]
     bounds = np.searchsorted(first, features.bounds)
     return Spans(bounds, features.start[first], features.end[last], demonym[first] > place[first])
