@@ -59,7 +59,7 @@ def _archive() -> Path:
     files = _java(), pyspark.__file__
     key = key_of([(file, os.path.getmtime(file)) for file in files], os.environ.get("SPARK_HOME"))
     archive = cache_folder() / f"classes-{key}.jsa"
-    # Each environment has its own, of some 130 MB.
+    # Each environment has its own, of some 200 MB.
     for old in sorted(archive.parent.glob("classes-*.jsa"), key=os.path.getmtime)[:-3]:
         old.unlink(missing_ok=True)
         old.with_suffix(".tried").unlink(missing_ok=True)
