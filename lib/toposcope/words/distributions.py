@@ -7,13 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from toposcope.gazetteer.grid import Grid
-from toposcope.ragged import Array, best_of, owners_of
+from toposcope.ragged import Array, best_of, owners_of, ranks_within
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
 PRIOR_USES = 5.0  # Every word is taken to have this many more uses, spread as the corpus is.
+NEGLIGIBLE_SHARE = 0.03  # Rows of `passage_regions` up to this are not read.
 
 _KM_PER_DEGREE = 1000 / 9  # Rounded, so that three cells of 3 degrees are 1,000 km.
 _PAIRS_AT_ONCE = 4_000_000
+_MOST_REGIONS = 4
+_SMALLEST_SHARE = 0.2  # Of the passage's largest.
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,15 @@ class Distributions(NamedTuple):
     p_word: Array
     peak: Array  # And these two for each word. A word with no uses has the peak -1.
     geographic: Array
+
+
+def main_shares(bounds: Array, shares: Array) -> Array:
+    """Each passage's shares, with its few main regions adding up to 1 and the others at 0."""
+    passage = owners_of(bounds)
+    rank = ranks_within(passage, shares)
+    largest = np.bincount(passage, shares * (rank == 0))[passage]
+    kept = shares * ((rank < _MOST_REGIONS) & (shares >= _SMALLEST_SHARE * largest))
+    return kept / np.bincount(passage, kept)[passage]
 
 
 def distributions(uses: Uses, regions: Regions) -> Distributions:

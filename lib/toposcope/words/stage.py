@@ -1,7 +1,8 @@
 """The words stage on Spark: one pass over the texts, of which sparse counts reach the driver."""
 
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -10,13 +11,20 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 from scipy import sparse
 
+from toposcope.gazetteer.grid import Grid
 from toposcope.model.distributed import Model
+from toposcope.ragged import Array
 from toposcope.store.runs import Draft
 from toposcope.store.tables.geography import PASSAGE_REGIONS, PASSAGES
+from toposcope.store.tables.words import EXPRESSIONS
+from toposcope.words.distributions import NEGLIGIBLE_SHARE
+from toposcope.words.expressions.finding import Anchor
+from toposcope.words.expressions.rows import expression_rows
 from toposcope.words.tables import word_tables
 from toposcope.words.tally import ONE, Tally, merge_tallies, tally_documents
 
-_NEGLIGIBLE_SHARE = 0.03
+_PARTS = "tally binary, expressions binary"
+_MENTION_COLUMNS = (*Anchor._fields, "text", "demonym")
 
 
 def write_words(
@@ -24,26 +32,44 @@ def write_words(
 ) -> None:
     """Write the tables of `store.tables.words`."""
     candidates, settings = model.problem.candidates, model.problem.settings
-    cells = candidates.cells
+    grid, cells = candidates.grid, candidates.cells
+    areas = candidates.table.filter(pc.field("radius_km") > 0)
+    radii = dict(zip(areas["place_id"].to_pylist(), areas["radius_km"].to_pylist(), strict=True))
+    read = partial(_read, cells=cells, radii=radii, grid=grid)
+    parts = _documents(tagged, mentions, model).mapInArrow(read, _PARTS).toArrow()
 
-    def count(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        tally = merge_tallies((tally_documents(batch, cells) for batch in batches), len(cells))
-        yield pa.record_batch({"tally": [pickle.dumps(tally)]})
-
-    parts = _documents(tagged, model).mapInArrow(count, "tally binary").toArrow()["tally"]
-    tally = merge_tallies((pickle.loads(part.as_buffer()) for part in parts), len(cells))
+    tally = merge_tallies((pickle.loads(part.as_buffer()) for part in parts["tally"]), len(cells))
     is_paper = settings.kind == "paper"
     tally = _as_sampled(tally, model) if is_paper else tally
     beta = settings.beta if is_paper else None
-    for name, table in word_tables(tally, candidates.grid, cells, places, beta).items():
+    for name, table in word_tables(tally, grid, cells, places, beta).items():
         draft.write_arrow(name, table)
+    found = pa.concat_tables(pickle.loads(part.as_buffer()) for part in parts["expressions"])
+    order = [("doc_id", "ascending"), ("start_char", "ascending")]
+    draft.write_arrow(EXPRESSIONS.name, found.sort_by(order))
 
 
-def _documents(tagged: DataFrame, model: Model) -> DataFrame:
-    """Each document with its passages and their regions."""
-    shares = model.tables[PASSAGE_REGIONS.name].where(f.col("share") > _NEGLIGIBLE_SHARE)
-    documents = tagged.select("doc_id", "text", "language", "toponyms")
+def _read(
+    batches: Iterable[pa.RecordBatch], cells: Array, radii: Mapping[int, float], grid: Grid
+) -> Iterator[pa.RecordBatch]:
+    """One row of `_PARTS` for a task's documents."""
+    found = [EXPRESSIONS.schema.empty_table()]
+
+    def tallies() -> Iterator[Tally]:
+        for batch in batches:
+            found.append(expression_rows(batch, radii, grid))
+            yield tally_documents(batch, cells)
+
+    parts = {"tally": merge_tallies(tallies(), len(cells)), "expressions": pa.concat_tables(found)}
+    yield pa.record_batch({name: [pickle.dumps(part)] for name, part in parts.items()})
+
+
+def _documents(tagged: DataFrame, mentions: DataFrame, model: Model) -> DataFrame:
+    """Each document with its mentions, its passages and their regions."""
+    shares = model.tables[PASSAGE_REGIONS.name].where(f.col("share") > NEGLIGIBLE_SHARE)
+    documents = tagged.select("doc_id", "text", "language")
     for listed in (
+        _listed(mentions, "mentions", *_MENTION_COLUMNS),
         _listed(model.tables[PASSAGES.name], "passages", "start_char"),
         _listed(shares, "shares", "start_char", "cell", "share"),
     ):
@@ -52,7 +78,7 @@ def _documents(tagged: DataFrame, model: Model) -> DataFrame:
 
 
 def _listed(rows: DataFrame, name: str, *columns: str) -> DataFrame:
-    return rows.groupBy("doc_id").agg(f.collect_list(f.struct(*columns)).alias(name))
+    return rows.groupBy("doc_id").agg(f.sort_array(f.collect_list(f.struct(*columns))).alias(name))
 
 
 def _as_sampled(tally: Tally, model: Model) -> Tally:

@@ -7,9 +7,17 @@ import pyarrow as pa
 import shapely
 from scipy import sparse
 
+from toposcope.gazetteer import embedded
 from toposcope.gazetteer.grid import Grid
 from toposcope.ragged import Array, owners_of, ranks_within
-from toposcope.store.tables.words import REGION_WORDS, REGIONS, SIMILAR_REGIONS, WORD_REGIONS, WORDS
+from toposcope.store.tables.words import (
+    PLACE_REGIONS,
+    REGION_WORDS,
+    REGIONS,
+    SIMILAR_REGIONS,
+    WORD_REGIONS,
+    WORDS,
+)
 from toposcope.words.distinctive import distinctive_words, is_name
 from toposcope.words.distributions import Regions, Uses, distributions
 from toposcope.words.divergence import nearest_regions
@@ -47,6 +55,7 @@ def word_tables(
         WORD_REGIONS: {"word": tally.words.take(owners_of(uses.bounds)), "tokens": uses.tokens}
         | _located(regions, uses.region)
         | spread._asdict(),
+        PLACE_REGIONS: _place_regions(places, grid, cells),
         REGION_WORDS: _region_words(profiles, tally.words, cells),
         SIMILAR_REGIONS: {"cell": cells[region], "rank": rank, "other_cell": cells[other]}
         | {"divergence": divergence},
@@ -93,3 +102,17 @@ def _region_words(profiles: sparse.csr_array, words: pa.Array, cells: Array) -> 
         "word": words.take(profiles.indices[rows]),
         "score": profiles.data[rows],
     }
+
+
+def _place_regions(places: pa.Table, grid: Grid, cells: Array) -> dict[str, Array]:
+    ids, own = places["place_id"].to_numpy(), places["cell"].to_numpy()
+    outlines = embedded.outlines(ids.tolist())
+    points = ~np.isin(ids, list(outlines))
+    parts = [(ids[points], own[points], np.ones(points.sum(), bool))]
+    for place, outline in outlines.items():
+        touched = np.intersect1d(embedded.cover(place, grid), cells)
+        touched = np.union1d(touched, own[ids == place])
+        inside = shapely.contains_xy(outline, *grid.centre(touched)[::-1])
+        parts.append((np.full(len(touched), place), touched, inside))
+    columns = map(np.concatenate, zip(*parts, strict=True))
+    return dict(zip(PLACE_REGIONS.schema.names, columns, strict=True))

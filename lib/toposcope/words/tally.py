@@ -16,15 +16,14 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from toposcope.gazetteer.keys import name_of
-from toposcope.ragged import Array, bounds_of, owners_of, ranges, ranks_within
+from toposcope.ragged import Array, bounds_of, owners_of, ranges
 from toposcope.tagging.languages import stop_hashes
 from toposcope.tagging.tokens import Shape, Tokens, tokenize, word_hashes
+from toposcope.words.distributions import main_shares
 
 ONE = 64  # Shares are counted in fixed point, so that the order of adding makes no difference.
 
 _LONGEST_WORD = 40
-_MOST_REGIONS = 4
-_SMALLEST_SHARE = 0.2  # Of the passage's largest.
 _COLUMNS = ("count", "passages", "documents", "capitals", "smalls", "toponyms")
 
 
@@ -44,7 +43,7 @@ class Tally(NamedTuple):
 def tally_documents(documents: pa.RecordBatch, cells: Array) -> Tally:
     """Count some documents, whose regions are among the sorted `cells`.
 
-    The columns are `text`, `language`, `toponyms`, `passages` (a list of `start_char`) and `shares`
+    The columns are `text`, `language`, `mentions`, `passages` (a list of `start_char`) and `shares`
     (a list of `start_char`, `cell` and `share`).
     """
     tokens = tokenize(documents["text"].to_pylist())
@@ -112,11 +111,7 @@ def _shares(lists: pa.Array, tokens: Tokens, starts: Array, cells: Array) -> spa
         (items.field("share").to_numpy(), (np.searchsorted(starts, position), region)),
         (len(starts), len(cells)),
     )
-    passage, share = owners_of(shares.indptr), shares.data
-    rank = ranks_within(passage, share)
-    largest = np.bincount(passage, share * (rank == 0))[passage]
-    share = share * ((rank < _MOST_REGIONS) & (share >= _SMALLEST_SHARE * largest))
-    shares.data = np.rint(ONE * share / np.bincount(passage, share)[passage]).astype(np.int64)
+    shares.data = np.rint(ONE * main_shares(shares.indptr, shares.data)).astype(np.int64)
     shares.eliminate_zeros()
     return shares
 
@@ -128,7 +123,7 @@ def _occurrences(
 
     A name of several words counts as a word, and so does each of its parts.
     """
-    toponyms, (starts, ends) = _flat(documents["toponyms"], tokens, "start", "end")
+    toponyms, (starts, ends) = _flat(documents["mentions"], tokens, "start_char", "end_char")
     first = np.searchsorted(tokens.end, starts, "right")
     lengths = np.maximum(np.searchsorted(tokens.start, ends) - first, 0)
     in_name = np.zeros(len(tokens.start), bool)

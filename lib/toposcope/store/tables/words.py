@@ -63,4 +63,32 @@ SIMILAR_REGIONS = Table(
         ("divergence", REAL, "The Jensen-Shannon divergence in bits, from 0 (alike) to 1."),
     ),
 )
-TABLES = (REGIONS, WORDS, WORD_REGIONS, REGION_WORDS, SIMILAR_REGIONS)
+PLACE_REGIONS = Table(
+    "place_regions",
+    "The regions of each of `places`: its own cell, or every cell that an area touches.",
+    (
+        ("place_id", LONG, "The place."),
+        _CELL[0],
+        ("inside", FLAG, "False if an area touches the cell but does not hold its middle."),
+    ),
+)
+EXPRESSIONS = Table(
+    "expressions",
+    'One row for each location that is given by way of others, as in "60 miles east of Austin".',
+    (
+        ("doc_id", TEXT, "The document."),
+        ("start_char", INT, "Where it starts in `documents.text`, in code points."),
+        ("end_char", INT, "Where it ends, exclusive."),
+        ("text", TEXT, "The expression as it is written."),
+        ("relation", TEXT, "`offset`, `distance` (with no bearing), `between` or `halfway`."),
+        ("place_id", LONG, "The place that it starts from, if the gazetteer has it."),
+        ("other_place_id", LONG, "The second place of `between` and `halfway`."),
+        ("distance_km", REAL, "The distance that it states."),
+        ("bearing", REAL, "The direction that it states, in degrees clockwise from north."),
+        ("lat", REAL, "The latitude of the point that it leads to."),
+        ("lon", REAL, "The longitude of that point."),
+        ("cell", INT, "The cell that holds the point."),
+        ("radius_km", REAL, "How far from the point the place that is meant may lie."),
+    ),
+)
+TABLES = (REGIONS, WORDS, WORD_REGIONS, REGION_WORDS, SIMILAR_REGIONS, PLACE_REGIONS, EXPRESSIONS)

@@ -1,0 +1,125 @@
+"""Finding a document's expressions, and resolving each to a point and a radius."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from toposcope.sphere import EARTH_RADIUS_KM, degrees_of, distance_km, unit_vectors
+from toposcope.words.expressions.grammar import LOOK_BACK, Offset, read_between, read_offset
+
+_SMALLEST_PLACE_KM = 3.0
+_UNLISTED_PLACE_KM = 161.0
+_PACING_DOUBT = 0.15  # Travellers estimate, and measure along the road.
+_HALFWAY_DOUBT = 0.15
+_LONGEST_JOINT = 40
+_WIDE_KINDS = ("country", "continent")
+_FARTHEST_KM = math.pi * EARTH_RADIUS_KM
+
+
+class Anchor(NamedTuple):
+    """A mention that has coordinates, with the columns of `mentions`."""
+
+    start_char: int
+    end_char: int
+    place_id: int | None
+    kind: str | None
+    lat: float
+    lon: float
+
+
+def find_expressions(
+    text: str, language: str, anchors: Sequence[Anchor], radii: Mapping[int, float]
+) -> Iterator[dict[str, Any]]:
+    """Rows of `expressions`, without `doc_id` and `cell`. `radii` has the size of each area."""
+
+    def radius(anchor: Anchor) -> float:
+        return _UNLISTED_PLACE_KM if anchor.place_id is None else radii.get(anchor.place_id, 0)
+
+    floor = 0
+    for at, anchor in enumerate(anchors):
+        low, floor = max(floor, anchor.start_char - LOOK_BACK), anchor.end_char
+        before = text[low : anchor.start_char]
+        if (offset := read_offset(before, language)) and offset.km < _FARTHEST_KM:
+            span = _span(text, low + offset.start, anchor, None)
+            yield span | _offset_point(offset, anchor, radius(anchor))
+        elif other := _partner(text, before, anchors, at):
+            partner, start, halfway = other
+            extent = (radius(anchor) + radius(partner)) / 2
+            yield _span(text, low + start, anchor, partner) | _midpoint(
+                anchor, partner, halfway, extent
+            )
+
+
+def _partner(
+    text: str, before: str, anchors: Sequence[Anchor], at: int
+) -> tuple[Anchor, int, bool] | None:
+    """The Y of "between X and Y", where X may be qualified: "between Paris, Texas, and Dallas"."""
+    if not any(word in before[-50:].lower() for word in ("betw", "way", "zwischen", "entre")):
+        return None
+    first, *rest = anchors[at : at + 3]
+    end = first.end_char
+    for other in rest:
+        joint = text[end : min(other.start_char, end + _LONGEST_JOINT)]
+        if found := read_between(before, joint):
+            # What is between two countries is more often a treaty than a place.
+            is_wide = first.kind in _WIDE_KINDS and other.kind in _WIDE_KINDS
+            return (other, found.start, found.halfway) if found.spatial or not is_wide else None
+        if joint.strip() != ",":
+            break
+        end = other.end_char
+    return None
+
+
+def _span(text: str, start: int, anchor: Anchor, other: Anchor | None) -> dict[str, Any]:
+    end = (other or anchor).end_char
+    return {
+        "start_char": start,
+        "end_char": end,
+        "text": text[start:end],
+        "place_id": anchor.place_id,
+        "other_place_id": other and other.place_id,
+    }
+
+
+def _offset_point(offset: Offset, anchor: Anchor, extent: float) -> dict[str, Any]:
+    """A distance from a known area counts from its edge. With no bearing, the point stays put."""
+    km = offset.km + (extent if anchor.place_id is not None else 0)
+    along = offset.doubt_km + _PACING_DOUBT * offset.km
+    if offset.bearing is None:
+        relation, (lat, lon), radius = "distance", (anchor.lat, anchor.lon), km + along
+    else:
+        relation, (lat, lon) = "offset", destination(anchor.lat, anchor.lon, offset.bearing, km)
+        radius = math.hypot(along, km * math.sin(math.radians(offset.doubt_degrees)))
+    return {
+        "relation": relation,
+        "distance_km": offset.km,
+        "bearing": offset.bearing,
+        "lat": lat,
+        "lon": lon,
+        "radius_km": math.hypot(radius, max(extent, _SMALLEST_PLACE_KM)),
+    }
+
+
+def _midpoint(first: Anchor, second: Anchor, halfway: bool, extent: float) -> dict[str, Any]:
+    lat, lon = degrees_of(unit_vectors([first.lat, second.lat], [first.lon, second.lon]).sum(0))
+    apart = float(distance_km(first.lat, first.lon, second.lat, second.lon))
+    radius = apart * (_HALFWAY_DOUBT if halfway else 0.5)
+    return {
+        "relation": "halfway" if halfway else "between",
+        "distance_km": None,
+        "bearing": None,
+        "lat": float(lat),
+        "lon": float(lon),
+        "radius_km": math.hypot(radius, max(extent, _SMALLEST_PLACE_KM)),
+    }
+
+
+def destination(lat: float, lon: float, bearing: float, km: float) -> tuple[float, float]:
+    """Where a great circle that sets out on a bearing, in degrees from north, is after `km`."""
+    here, north, east = unit_vectors([lat, lat + 90, 0], [lon, lon, lon + 90])
+    heading = np.cos(np.radians(bearing)) * north + np.sin(np.radians(bearing)) * east
+    angle = km / EARTH_RADIUS_KM
+    new_lat, new_lon = degrees_of(np.cos(angle) * here + np.sin(angle) * heading)
+    return float(new_lat), float(new_lon)

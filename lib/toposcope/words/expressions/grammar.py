@@ -1,0 +1,120 @@
+"""Reading the words before a place name, and between two of them."""
+
+import re
+from typing import NamedTuple
+
+from toposcope.words.expressions.measures import DIRECTION, UNIT, read_direction, read_unit
+from toposcope.words.expressions.numbers import NUMBER, read_range
+
+LOOK_BACK = 130  # In characters.
+
+
+class Offset(NamedTuple):
+    """A distance from a place, with a bearing where the text gives one."""
+
+    start: int
+    km: float
+    doubt_km: float
+    bearing: float | None
+    doubt_degrees: float
+
+
+class Between(NamedTuple):
+    start: int
+    halfway: bool
+    spatial: bool  # Whether the words before it make sure that a location is meant.
+
+
+_KIND = r"(?:town|city|village|port|island|isle|mouth|harbou?r|capital|coast|cent(?:re|er)|fort)"
+_ARTICLE = (
+    rf"(?:the |dem |der |den |[oa] )?(?:(?:\w+ )?{_KIND} of (?:the )?|downtown |river |stadt )?"
+)
+_TOWARDS = r"(?:(?:to|towards?|on) the |in an? |im |nach |ao? |para o )"
+_FILLER = (
+    r"(?:distant|distance|away|off|out|farther|further|inland|or so|more|due|directly|nearly|almost"
+    r"|about|just|a little|in a (?:straight|direct) line|by (?:road|rail|land|water|sea)|weit)"
+)
+_OFFSET = re.compile(
+    rf"(?<![\w.,/])(?P<number>(?:between )?{NUMBER})[ -]?(?:odd |long |short |good )?(?P<unit>{UNIT})\b\.?"
+    rf"(?P<more> and (?:a |one[ -]|three[ -])(?:half|quarters?)| or two)?(?: \([^()]{{1,25}}\))?,?"
+    rf"(?: {_FILLER}){{0,2}},? "
+    rf"(?:{_TOWARDS}?(?P<direction>{DIRECTION})(?: direction)?,? (?:of|from|von|vom|d[eoa]s?)"
+    rf"|from|above|below|beyond|outside(?: of)?|off|(?<=out )of|von|vom|oberhalb(?: von)?"
+    rf"|unterhalb(?: von)?|(?:(?:acima|abaixo|distantes?) )?d[eoa]s?) {_ARTICLE}$"
+)
+_HAS_UNIT = re.compile(rf"(?<![^\W\d]){UNIT}\b")
+_LINKS = frozenset("of from above below beyond outside off von vom oberhalb unterhalb".split())
+_LINKS |= frozenset("de do da dos das".split())
+
+_HALFWAY = r"half[ -]?way|mid[ -]?way|equidistant|halbwegs|halbem wege?|mitten|meio caminho"
+_BETWEEN = re.compile(
+    rf"\b(?:(?P<half>{_HALFWAY}) (?:between|from|zwischen|entre)|between|betwixt|zwischen|entre)"
+    rf" {_ARTICLE}$"
+)
+_AND = re.compile(rf",? (?:and|&|to|und|e) {_ARTICLE}")
+_ABSTRACT = re.compile(
+    r"\b(?:war|treat(?:y|ie)|peace|alliance|difference|contrast|comparison|resemblance|similarit"
+    r"|relation|rival|dispute|quarrel|conflict|contest|struggle|trade|commerce|intercourse|traffic"
+    r"|communication|connection|connexion|correspondence|agreement|negotiation|talk|choice|choos"
+    r"|chose|divide|distance|match|game|tie|tension|deal|jealous|hostilit|union|friendship|link"
+    r"|krieg|vertrag|unterschied|handel|guerra|tratado|diferen[cç]a|acordo|jogo)"
+    r"(?:s|e|y|ies|ry|ship|ing|d)?(?: \w+){0,2} $"
+)
+_SPATIAL = re.compile(
+    r"\b(?:lies?|lying|lay|situated|located|somewhere|border|frontier|boundary|sea|straits?"
+    r"|channel|islands?|pass|mountains|desert|liegt|gelegen|grenze|situad[ao]|fronteira) $"
+)
+_PLAIN = str.maketrans({"’": "'", "İ": "i", "‐": "-", "‑": "-"})
+_GAP = re.compile(r"[\s_]+")
+
+
+def plain(text: str) -> str:
+    """Text as the patterns expect it: in lower case, with one space for each gap."""
+    return _GAP.sub(" ", text).translate(_PLAIN).lower()
+
+
+def _position(written: str, start: int) -> int:
+    """Where a position in `plain(written)` is in `written`."""
+    for gap in _GAP.finditer(written):
+        if gap.start() >= start:
+            break
+        start += len(gap[0]) - 1
+    return start
+
+
+def read_offset(before: str, language: str) -> Offset | None:
+    """The distance that ends the text before a place name, if one does."""
+    if _LINKS.isdisjoint(before[-36:].lower().replace("_", " ").split()):
+        return None
+    text = plain(before)
+    found = _OFFSET.search(text) if _HAS_UNIT.search(text) else None
+    while found:  # The longest number may be too long, as in "in 1850 20 miles from".
+        if offset := _offset(found, language):
+            return offset._replace(start=_position(before, found.start()))
+        found = _OFFSET.search(text, found.start() + 1)
+    return None
+
+
+def _offset(found: re.Match[str], language: str) -> Offset | None:
+    number = "one" if found["number"] in ("a", "an") else found["number"]
+    if number.startswith("between "):
+        number = number.removeprefix("between ").replace(" and ", " to ", 1)
+    amount = read_range(number + (found["more"] or ""), language)
+    direction = read_direction(found["direction"]) if found["direction"] else (None, 180.0)
+    if not amount or not direction:
+        return None
+    unit, middle = read_unit(found["unit"]), sum(amount) / 2
+    doubt = amount[1] - middle + unit.doubt * middle
+    return Offset(0, middle * unit.km, doubt * unit.km, *direction)
+
+
+def read_between(before: str, joint: str) -> Between | None:
+    """The "between" before a place name that `joint` ties to a second one."""
+    if not _AND.fullmatch(plain(joint)):
+        return None
+    text = plain(before)
+    found = _BETWEEN.search(text)
+    if not found or (not found["half"] and _ABSTRACT.search(text, 0, found.start())):
+        return None
+    spatial = found["half"] or _SPATIAL.search(text, 0, found.start())
+    return Between(_position(before, found.start()), bool(found["half"]), bool(spatial))
