@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from toposcope.gazetteer.grid import Grid
 from toposcope.ragged import Array, best_of, owners_of, ranks_within
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 PRIOR_USES = 5.0  # Every word is taken to have this many more uses, spread as the corpus is.
 NEGLIGIBLE_SHARE = 0.03  # Rows of `passage_regions` up to this are not read.
@@ -54,6 +57,18 @@ class Regions:
         parts = np.array_split(asked, 1 + len(asked) * len(used) // _PAIRS_AT_ONCE)
         shares = [self.near(self.xyz[p] @ self.xyz[used].T) @ self.share[used] for p in parts]
         return np.concatenate(shares)[inverse]
+
+    def closeness(self, cells: float) -> "sparse.csr_array":
+        """Regions by regions: a Gaussian of distance, `cells` wide, and cut at 2.5 times that."""
+        from scipy import sparse
+
+        width, parts = cells * self.cell_km / EARTH_RADIUS_KM, []
+        for xyz in np.array_split(self.xyz, 1 + len(self.cells) ** 2 // _PAIRS_AT_ONCE):
+            cosines = xyz @ self.xyz.T
+            row, column = np.nonzero(cosines >= 1 - (2.5 * width) ** 2 / 2)
+            weight = np.exp((cosines[row, column] - 1) / width**2).astype(np.float32)
+            parts.append(sparse.csr_array((weight, (row, column)), cosines.shape))
+        return sparse.vstack(parts, format="csr")
 
 
 class Uses(NamedTuple):

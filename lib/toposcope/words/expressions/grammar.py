@@ -26,9 +26,8 @@ class Between(NamedTuple):
 
 
 _KIND = r"(?:town|city|village|port|island|isle|mouth|harbou?r|capital|coast|cent(?:re|er)|fort)"
-_ARTICLE = (
-    rf"(?:the |dem |der |den |[oa] )?(?:(?:\w+ )?{_KIND} of (?:the )?|downtown |river |stadt )?"
-)
+_DESCRIBED = rf"(?:\w+ )?{_KIND} of (?:the )?|downtown |river |stadt "
+_ARTICLE = rf"(?:the |dem |der |den |[oa] )?(?:{_DESCRIBED})?"
 _TOWARDS = r"(?:(?:to|towards?|on) the |in an? |im |nach |ao? |para o )"
 _FILLER = (
     r"(?:distant|distance|away|off|out|farther|further|inland|or so|more|due|directly|nearly|almost"
