@@ -18,7 +18,9 @@ def execute(arguments: Namespace) -> None:
 
     groups = centre(arguments.directory, by=arguments.by, where=arguments.where)
     if arguments.regions is not None:
-        rows = [{"group": g["group"]} | r for g in groups for r in g["regions"][: arguments.regions]]
+        rows = [
+            {"group": g["group"]} | r for g in groups for r in g["regions"][: arguments.regions]
+        ]
     else:
         rows = []
         for group in groups:

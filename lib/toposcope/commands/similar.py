@@ -24,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> None:
     from toposcope.words import similar
 
-    options = {key: getattr(arguments, key) for key in ("measure", "context", "top", "min_passages")}
+    options = {
+        key: getattr(arguments, key) for key in ("measure", "context", "top", "min_passages")
+    }
     rows = similar(arguments.directory, " ".join(arguments.word), **options)
     answers.print_rows(rows, arguments.format)

@@ -15,13 +15,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    from toposcope.words.database import Database, users_query
+    from toposcope.words.database import Database, names_of, users_query
 
     if not arguments.query.strip():
         raise InputError('the query is empty; "SHOW TABLES" lists the tables')
     db = Database(arguments.directory)
     with users_query(db):
-        if (result := db.query(arguments.query)) is not None:
-            names, first = result.columns, result.fetchmany(_ROWS_AT_ONCE)
-            rest = chain.from_iterable(iter(lambda: result.fetchmany(_ROWS_AT_ONCE), []))
-            answers.print_columns(names, chain(first, rest if first else ()), arguments.format)
+        result = db.query(arguments.query)
+        if names := names_of(result):
+            rows = chain.from_iterable(iter(lambda: result.fetchmany(_ROWS_AT_ONCE), []))
+            answers.print_columns(names, rows, arguments.format)

@@ -7,7 +7,7 @@ import numpy as np
 from toposcope.errors import InputError
 from toposcope.ragged import Array
 from toposcope.sphere import degrees_of, distance_km, unit_vectors
-from toposcope.words.database import Database, Row, Source, users_query
+from toposcope.words.database import Database, Row, Source, names_of, users_query
 
 _DATE_COLUMNS = ("year", "date", "published")
 _PERIODS = {"decade": 10, "century": 100}
@@ -17,7 +17,7 @@ _CANDIDATE_CENTRES = 1000
 def centre(run: Source, *, by: str = "", where: str = "") -> list[Row]:
     """For each group of documents: its centre, its spread, and its `regions` with their shares.
 
-    `by` is a column of `documents`, `decade`, `century`, or any SQL expression, and `where` is a SQL
+    `by` is a column of `documents`, `decade`, `century`, or a SQL expression, and `where` is a SQL
     condition. The centre is the region with the least mean distance to the group's passages, and so
     a place that is written about. `mean_lat` and `mean_lon` may lie in the sea.
     """
@@ -40,7 +40,7 @@ def centre(run: Source, *, by: str = "", where: str = "") -> list[Row]:
 
 
 def _grouping(db: Database, by: str) -> str:
-    columns = {name.lower(): name for name in db.query("FROM documents").columns}
+    columns = {name.lower(): name for name in names_of(db.query("FROM documents LIMIT 0"))}
     if by.lower() in columns:
         return '"' + columns[by.lower()].replace('"', '""') + '"'
     if years := _PERIODS.get(by.lower()):

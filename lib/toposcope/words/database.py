@@ -13,7 +13,7 @@ import numpy as np
 from toposcope.errors import InputError
 from toposcope.gazetteer.grid import Grid
 from toposcope.ragged import Array
-from toposcope.store.reading import Run, open_run, to_pandas
+from toposcope.store.reading import Run, open_run
 from toposcope.words.distributions import Regions
 
 if TYPE_CHECKING:
@@ -31,6 +31,10 @@ def literal(value: Any) -> str:
     if isinstance(value, int | np.integer):
         return str(value)
     return "(" + (", ".join(map(literal, value)) or "NULL") + ")"
+
+
+def names_of(result: Any) -> list[str]:
+    return [column[0] for column in (result and result.description) or ()]
 
 
 class Database:
@@ -52,19 +56,19 @@ class Database:
                 reading = f"read_parquet({files}, hive_partitioning = false)"
                 self._connection.execute(f'CREATE VIEW "{name}" AS FROM {reading}')
             else:
-                self._connection.register(name, self.run.dataset(name))
+                self._connection.register(name, self.run.arrow(name))
         self._unopened -= names
 
     def query(self, text: str, **values: Any) -> Any:
-        """A DuckDB relation, or None for a statement that gives no rows."""
+        """A DuckDB cursor, which holds the answer until the next query."""
         self.open(set(re.findall(r"\w+", text.lower())))
         if values:
             text = re.sub(r"\$(\w+)", lambda name: literal(values[name[1]]), text)
-        return self._connection.sql(text)
+        return self._connection.execute(text)
 
     def rows(self, text: str, **values: Any) -> list[Row]:
         result = self.query(text, **values)
-        names = result.columns
+        names = names_of(result)
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def arrays(self, text: str, **values: Any) -> list[Array]:
@@ -106,9 +110,6 @@ def users_query(db: Database) -> Iterator[None]:
 
 def sql(run: Source, query: str) -> "pd.DataFrame":
     """The answer to a DuckDB query over the run's tables."""
-    import pyarrow as pa
-
     db = Database(run)
     with users_query(db):
-        result = db.query(query)
-        return to_pandas(pa.table({} if result is None else result))
+        return db.query(query).df()

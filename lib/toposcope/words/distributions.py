@@ -99,14 +99,18 @@ def main_shares(bounds: Array, shares: Array) -> Array:
 def distributions(uses: Uses, regions: Regions) -> Distributions:
     word, words = owners_of(uses.bounds), len(uses.bounds) - 1
     total = np.bincount(word, uses.tokens, words)
-    p_region = uses.tokens / total[word]
-    prior = PRIOR_USES * regions.share[uses.region]
-    p_shrunk = (uses.tokens + prior) / (total[word] + PRIOR_USES)
     # Each region borrows as many tokens from the corpus as a typical region has, or else the
     # smallest region that used a word once would be where that word is likeliest.
-    borrowed = regions.share @ regions.tokens
+    borrowed = regions.share @ regions.tokens or 1
     expected = borrowed * total[word] / (regions.tokens.sum() or 1)
-    p_word = (uses.tokens + expected) / (regions.tokens[uses.region] + borrowed)
+    size = regions.tokens + borrowed
+    p_word = (uses.tokens + expected) / size[uses.region]
+    # Bayes' rule, with a prior that stops growing with a region's size. Or else the places that
+    # every traveller compares things with would be the home of whatever they compare.
+    rate, prior = uses.tokens / size[uses.region], regions.tokens / size
+    p_region = rate / np.bincount(word, rate, words)[word]
+    trust = total[word] / (total[word] + PRIOR_USES)
+    p_shrunk = trust * p_region + (1 - trust) * prior[uses.region] / prior.sum()
 
     peak = np.append(uses.region, -1)[best_of(uses.bounds, p_region)]
     cosines = np.einsum("ij,ij->i", regions.xyz[uses.region], regions.xyz[peak[word]])

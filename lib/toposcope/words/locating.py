@@ -59,7 +59,9 @@ class Evidence:
         return self.found[words].sum(axis=0) + self.say[words].sum() * self.absent
 
 
-def read_uses(db: Database, condition: str, **values: object) -> tuple[list[str], Array, "sparse.csr_array"]:
+def read_uses(
+    db: Database, condition: str, **values: object
+) -> tuple[list[str], Array, "sparse.csr_array"]:
     """The located `words` that meet a condition, how geographic each is, and its uses by region."""
     from scipy import sparse
 

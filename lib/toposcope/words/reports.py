@@ -61,7 +61,7 @@ def word(run: Source, text: str, *, context: str = "", examples: int = 5) -> Wor
         usage.documents,
         float(spread.geographic[0]),
         regions.reach_km,
-        float(spread.p_region @ near[region]),
+        float(tokens @ near[region] / (tokens.sum() or 1)),
         float(regions.share @ near),
         rows,
         _examples(db, usage.word, regions.cells[region[order[:_EXAMPLE_REGIONS]]], examples),
@@ -99,17 +99,19 @@ def _quotations(
         WHERE doc_id IN $doc_ids""",
         doc_ids=doc_ids,
     )
-    found, rank = [], {cell: at for at, cell in enumerate(cells)}
+    found = []
     for document in sorted(documents, key=lambda document: doc_ids.index(document["doc_id"])):
         text, passages = document["text"], document["passages"]
         spans = list(find_phrase(phrase, text))
         inside = np.searchsorted([p[0] for p in passages], [s for s, _ in spans], "right") - 1
         uses = dict(zip(inside.tolist()[::-1], spans[::-1], strict=True))
         quoted = []
-        for at in sorted(uses, key=lambda at: (rank.get(passages[at][4], len(rank)), at))[:most]:
+        # A book's first and last uses of a word are often in its contents and its index.
+        edges = {at: abs(2 * turn + 1 - len(uses)) for turn, at in enumerate(uses)}
+        for at in sorted(uses, key=lambda at: (passages[at][4] not in cells, edges[at]))[:most]:
             (start, end), (_, place, lat, lon, cell) = uses[at], passages[at]
             row = {name: document[name] for name in ("doc_id", "title")}
             row |= {"start_char": start, "end_char": end, "place": place, "lat": lat, "lon": lon}
-            quoted.append((cell not in rank, row | {"text": quote(text, start, end)}))
+            quoted.append((cell not in cells, row | {"text": quote(text, start, end)}))
         found += [quoted] * bool(quoted)
     return found

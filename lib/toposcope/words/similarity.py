@@ -98,7 +98,7 @@ def _frequent(db: Database, min_passages: int | None) -> tuple[list[str], "spars
 
 
 def vectors(run: Source, *, min_passages: int | None = None) -> Vectors:
-    """The vectors of the words in at least `min_passages` passages: 1 to 8, by the corpus's size."""
+    """The vectors of the words in at least `min_passages` passages: 1 to 8, by corpus size."""
     db = Database(run)
     words, matrix = _frequent(db, min_passages)
     return Vectors(words, [db.described[cell] for cell in db.regions.cells], matrix)

@@ -45,7 +45,9 @@ def phrase_of(typed: str) -> str:
     if not words_of(typed):
         raise InputError(f"{typed!r} has no word in it")
     if len(typed) > _MOST_PHRASE_CHARS:
-        raise InputError(f"a phrase may have {_MOST_PHRASE_CHARS} characters; use locate for a text")
+        raise InputError(
+            f"a phrase may have {_MOST_PHRASE_CHARS} characters; use locate for a text"
+        )
     return " ".join(lower(unicodedata.normalize("NFC", typed)).split()).strip("\"'“”‘’_.,;:!? ")
 
 

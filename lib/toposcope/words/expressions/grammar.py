@@ -34,7 +34,8 @@ _FILLER = (
     r"|about|just|a little|in a (?:straight|direct) line|by (?:road|rail|land|water|sea)|weit)"
 )
 _OFFSET = re.compile(
-    rf"(?<![\w.,/])(?P<number>(?:between )?{NUMBER})[ -]?(?:odd |long |short |good )?(?P<unit>{UNIT})\b\.?"
+    rf"(?<![\w.,/])(?P<number>(?:between )?{NUMBER})[ -]?(?:odd |long |short |good )?"
+    rf"(?P<unit>{UNIT})\b\.?"
     rf"(?P<more> and (?:a |one[ -]|three[ -])(?:half|quarters?)| or two)?(?: \([^()]{{1,25}}\))?,?"
     rf"(?: {_FILLER}){{0,2}},? "
     rf"(?:{_TOWARDS}?(?P<direction>{DIRECTION})(?: direction)?,? (?:of|from|von|vom|d[eoa]s?)"
