@@ -7,7 +7,7 @@ import numpy as np
 from toposcope.errors import InputError
 from toposcope.ragged import Array
 from toposcope.sphere import degrees_of, distance_km, unit_vectors
-from toposcope.words.database import Database, Row, Source, names_of, users_query
+from toposcope.words.database import IS_PLACED, Database, Row, Source, names_of, users_query
 
 _DATE_COLUMNS = ("year", "date", "published")
 _PERIODS = {"decade": 10, "century": 100}
@@ -27,7 +27,7 @@ def centre(run: Source, *, by: str = "", where: str = "") -> list[Row]:
         documents = db.query(f"SELECT own, count(*) FROM ({chosen}) GROUP BY 1").fetchall()
         shares = db.query(
             f"SELECT own, cell, round(sum(share), 6) FROM passage_regions JOIN ({chosen}) "
-            "USING (doc_id) GROUP BY ALL ORDER BY ALL"
+            f"USING (doc_id) WHERE {IS_PLACED} GROUP BY ALL ORDER BY ALL"
         ).fetchall()
     if not shares:
         raise InputError(f"no document that names a place meets the condition {where or 'true'}")

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Source = Run | str | Path
 
+IS_PLACED = "doc_id IN (SELECT doc_id FROM passages WHERE cell IS NOT NULL)"
+
 
 def literal(value: Any) -> str:
     """Text, a whole number or a list of them as SQL. Binding them would import pandas."""
@@ -56,7 +58,7 @@ class Database:
                 reading = f"read_parquet({files}, hive_partitioning = false)"
                 self._connection.execute(f'CREATE VIEW "{name}" AS FROM {reading}')
             else:
-                self._connection.register(name, self.run.arrow(name))
+                self._connection.register(name, self.run.dataset(name))
         self._unopened -= names
 
     def query(self, text: str, **values: Any) -> Any:

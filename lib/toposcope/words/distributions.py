@@ -60,6 +60,15 @@ class Regions:
 
     def closeness(self, cells: float) -> "sparse.csr_array":
         """Regions by regions: a Gaussian of distance, `cells` wide, and cut at 2.5 times that."""
+        if cells not in self._closeness:
+            self._closeness[cells] = self._gaussian(cells)
+        return self._closeness[cells]
+
+    @cached_property
+    def _closeness(self) -> "dict[float, sparse.csr_array]":
+        return {}
+
+    def _gaussian(self, cells: float) -> "sparse.csr_array":
         from scipy import sparse
 
         width, parts = cells * self.cell_km / EARTH_RADIUS_KM, []

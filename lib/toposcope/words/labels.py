@@ -22,7 +22,7 @@ def label_cells(cells: Array, grid: Grid, places: pa.Table) -> list[str]:
     entry = pc.index_in(places["place_id"], entries["place_id"]).fill_null(-1).to_numpy()
     fame = np.log1p(entries["fame"].to_numpy()) + 0.3 * np.log1p(entries["population"].to_numpy())
     mentioned = np.log1p(places["mentions"].to_numpy() * places["documents"].to_numpy())
-    score = np.append(fame, np.append(fame, 6.0)[entry] + 0.7 * mentioned)
+    score = np.append(fame, np.append(fame, 6.0)[entry] + 0.3 * mentioned)
     known = pa.concat_tables([entries.select(_COLUMNS), places.select(_COLUMNS)])
     score -= 100 * np.asarray(pc.is_in(known["kind"], _WIDE))
     score -= 3 * np.asarray(pc.is_in(known["kind"], pa.array(["county", "district"])))

@@ -21,9 +21,9 @@ class Locator:
     """Naive Bayes at several scales, in which a word's say grows with how geographic it is."""
 
     scales: tuple[float, ...] = (0.3, 1.0, 3.0)  # How far regions share their words, in cells.
-    borrowing: float = 1.0  # From the corpus, as a multiple of a typical neighbourhood's size.
-    least_say: float = 0.1
-    sharpness: float = 1.0
+    borrowing: float = 0.1  # From the corpus, as a multiple of a typical neighbourhood's size.
+    least_say: float = 0.03
+    sharpness: float = 1.3
 
     def evidence(self, uses: "sparse.csr_array", geographic: Array, regions: Regions) -> "Evidence":
         """What each word, a row of `uses`, says about each region."""

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from toposcope.errors import InputError
 from toposcope.ragged import Array, bounds_by_owner
-from toposcope.words.database import Database, literal
+from toposcope.words.database import IS_PLACED, Database, literal
 from toposcope.words.distributions import NEGLIGIBLE_SHARE, main_shares
 from toposcope.words.spelling import find_phrase, phrase_of, words_of
 
@@ -71,7 +71,7 @@ def _search(db: Database, phrase: str) -> Usage:
     passages = np.unique(starts[np.searchsorted(starts, used, "right") - 1])
     start, cell, share = db.arrays(
         f"SELECT {key}, cell, share FROM passage_regions JOIN found USING (doc_id) "
-        f"WHERE share > {NEGLIGIBLE_SHARE} ORDER BY ALL"
+        f"WHERE share > {NEGLIGIBLE_SHARE} AND {IS_PLACED} ORDER BY ALL"
     )
     kept = np.isin(start, passages)
     bounds = bounds_by_owner(np.searchsorted(passages, start[kept]), len(passages))

@@ -36,7 +36,7 @@ def write_words(
     areas = candidates.table.filter(pc.field("radius_km") > 0)
     radii = dict(zip(areas["place_id"].to_pylist(), areas["radius_km"].to_pylist(), strict=True))
     read = partial(_read, cells=cells, radii=radii, grid=grid)
-    parts = _documents(tagged, mentions, model).mapInArrow(read, _PARTS).toArrow()
+    parts = _documents(draft, tagged, mentions).mapInArrow(read, _PARTS).toArrow()
 
     tally = merge_tallies((pickle.loads(part.as_buffer()) for part in parts["tally"]), len(cells))
     is_paper = settings.kind == "paper"
@@ -64,17 +64,20 @@ def _read(
     yield pa.record_batch({name: [pickle.dumps(part)] for name, part in parts.items()})
 
 
-def _documents(tagged: DataFrame, mentions: DataFrame, model: Model) -> DataFrame:
+def _documents(draft: Draft, tagged: DataFrame, mentions: DataFrame) -> DataFrame:
     """Each document with its mentions, its passages and their regions."""
-    shares = model.tables[PASSAGE_REGIONS.name].where(f.col("share") > NEGLIGIBLE_SHARE)
+    spark = tagged.sparkSession
+    shares = draft.read(spark, PASSAGE_REGIONS).where(f.col("share") > NEGLIGIBLE_SHARE)
     documents = tagged.select("doc_id", "text", "language")
     for listed in (
         _listed(mentions, "mentions", *_MENTION_COLUMNS),
-        _listed(model.tables[PASSAGES.name], "passages", "start_char"),
+        _listed(draft.read(spark, PASSAGES), "passages", "start_char", "cell"),
         _listed(shares, "shares", "start_char", "cell", "share"),
     ):
         documents = documents.join(listed, "doc_id", "left")
-    return documents
+    # The sampler also gives regions to a document that names no place, but they are no evidence.
+    is_placed = f.exists("passages", lambda passage: passage["cell"].isNotNull())
+    return documents.withColumn("shares", f.when(is_placed, f.col("shares")))
 
 
 def _listed(rows: DataFrame, name: str, *columns: str) -> DataFrame:

@@ -22,7 +22,7 @@ from toposcope.words.distinctive import distinctive_words, is_name
 from toposcope.words.distributions import Regions, Uses, distributions
 from toposcope.words.divergence import nearest_regions
 from toposcope.words.labels import label_cells
-from toposcope.words.tally import ONE, Tally
+from toposcope.words.tally import ONE, Tally, pruned
 
 _LISTED_WORDS = 50
 _PROFILE_WORDS = 300
@@ -38,7 +38,7 @@ def word_tables(
     tally: Tally, grid: Grid, cells: Array, places: pa.Table, beta: float | None = None
 ) -> dict[str, pa.Table]:
     """The tables by name. With `beta`, `p_word` is smoothed as in the published model."""
-    tally = tally._replace(uses=_pruned(tally.uses), voices=_pruned(tally.voices))
+    tally = tally._replace(uses=pruned(tally.uses), voices=pruned(tally.voices))
     uses = Uses(tally.uses.indptr, tally.uses.indices, tally.uses.data / ONE)
     regions = Regions(grid, cells, np.bincount(uses.region, uses.tokens, len(cells)))
     spread = distributions(uses, regions)
@@ -63,16 +63,6 @@ def word_tables(
     tables = {table.name: table.of(columns) for table, columns in rows.items()}
     geo = {"geo": json.dumps(_GEOPARQUET)}
     return tables | {REGIONS.name: tables[REGIONS.name].replace_schema_metadata(geo)}
-
-
-def _pruned(counts: sparse.csr_array) -> sparse.csr_array:
-    """Without the entries that are less than half a use and also a small part of their word."""
-    word = owners_of(counts.indptr)
-    largest = np.maximum.reduceat(np.append(counts.data, 0), counts.indptr[:-1])[word]
-    kept = counts.copy()
-    kept.data[counts.data < np.minimum(ONE / 2, largest / 3)] = 0
-    kept.eliminate_zeros()
-    return kept
 
 
 def _located(regions: Regions, region: Array) -> dict[str, pa.Array]:

@@ -79,6 +79,15 @@ def merge_tallies(tallies: Iterable[Tally], regions: int) -> Tally:
     return Tally(merged.words.take(order), merged.totals[order], uses, voices)
 
 
+def pruned(counts: sparse.csr_array) -> sparse.csr_array:
+    """Without the entries that are less than half a use and also a small part of their word."""
+    largest = np.maximum.reduceat(np.append(counts.data, 0), counts.indptr[:-1])
+    least = np.minimum(ONE // 2, largest // 3).astype(np.int8)
+    kept = np.flatnonzero(counts.data >= np.repeat(least, np.diff(counts.indptr)))
+    parts = counts.data[kept], counts.indices[kept], np.searchsorted(kept, counts.indptr)
+    return sparse.csr_array(parts, counts.shape)
+
+
 def _add(first: Tally, second: Tally) -> Tally:
     numbered = pa.concat_arrays([first.words, second.words]).dictionary_encode()
     summing = _summing(numbered.indices.to_numpy(), len(numbered.dictionary))

@@ -35,7 +35,7 @@ _FILLER = (
 )
 _OFFSET = re.compile(
     rf"(?<![\w.,/])(?P<number>(?:between )?{NUMBER})[ -]?(?:odd |long |short |good )?"
-    rf"(?P<unit>{UNIT})\b\.?"
+    rf"(?P<unit>{UNIT})\b(?:(?:(?<=mi)|(?<=km)|(?<=kms)|(?<=yds))\.)?"
     rf"(?P<more> and (?:a |one[ -]|three[ -])(?:half|quarters?)| or two)?(?: \([^()]{{1,25}}\))?,?"
     rf"(?: {_FILLER}){{0,2}},? "
     rf"(?:{_TOWARDS}?(?P<direction>{DIRECTION})(?: direction)?,? (?:of|from|von|vom|d[eoa]s?)"
