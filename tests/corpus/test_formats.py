@@ -83,6 +83,7 @@ PAST_A_LIMIT = {
     "layers.zip": (nested_zip, "limit of 4 levels"),
     "entities.xml": (entity_bomb, "limit"),
     "wide.xml": (lambda: "<TEI>" + "<a/>" * 70_000, "more elements"),
+    "wide.csv": (lambda: "a," * 2000 + "text\n", "limit of 2,000"),
     "deep.xml": (lambda: "<TEI>" + "<a>" * 300, "limit of 256"),
     "deep.html": (lambda: "<div>" * 3000 + "Bath", "limit of 2,000"),
     "deep.jsonl": (lambda: '{"text": "a", "b": ' + "[" * 300 + "]" * 300 + "}", "limit of 256"),

@@ -72,8 +72,25 @@ def test_quotation_marks_in_a_scripts_tsv_are_text(read):
     ] == texts
 
 
-def test_a_number_that_could_be_two_stays_as_typed(read):
-    assert read("a.csv", "text;size\nA;1.234\n")[0].metadata == {"size": "1.234"}
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1.234,5", "−2,5", "1.000"], [1234.5, -2.5, 1000]),
+        (["1,234.5", "2.5E+00"], [1234.5, 2.5]),
+        (["1.234"], ["1.234"]),
+        (["192.168.100.200", "555 123"], ["192.168.100.200", "555 123"]),
+        (["1.2.1903", "2.5"], ["1.2.1903", "2.5"]),
+        (["1" * 20, "2.5"], ["1" * 20, "2.5"]),
+    ],
+)
+def test_a_column_is_numbers_only_where_that_is_certain(read, cells, values):
+    documents = read("a.csv", "text;size\n" + "".join(f"A;{cell}\n" for cell in cells))
+    assert [document.metadata["size"] for document in documents] == values
+
+
+def test_spaces_typed_after_separators_are_no_part_of_a_cell(read):
+    documents = read("a.csv", 'id, text\n1, Bath\n2,"York, Hull"\n')
+    assert [document.text for document in documents] == ["Bath", "York, Hull"]
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0")).map("x{}".format))

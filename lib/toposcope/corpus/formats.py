@@ -156,6 +156,9 @@ def _xml_reader(source: Source) -> Reader:
 
 def _dump_head(source: Source) -> bytes | None:
     """How a compressed MediaWiki dump begins. Any other file gives None."""
-    head = bz2.BZ2File(source.stream).read(1 << 16)
+    try:
+        head = bz2.BZ2File(source.stream).read(1 << 16)
+    except (OSError, EOFError) as error:
+        raise InputError(f"it cannot be decompressed: {error}") from error
     source.stream.seek(0)
     return head if root_tag(head) == "mediawiki" else None

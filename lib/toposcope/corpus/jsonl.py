@@ -18,7 +18,9 @@ _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
 
 def read_jsonl(source: Source) -> Items:
     start = source.head(256).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
-    if not _SPANS_LINES.match(start):
+    if not source.size():
+        yield Reject(source.name, "it is empty", skipped=True)
+    elif not _SPANS_LINES.match(start):
         yield from _lines(source)
     elif source.part.index == 0:
         yield from _whole(source)

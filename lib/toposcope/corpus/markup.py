@@ -19,7 +19,7 @@ _DECLARED = re.compile(
 # Editors save in these whatever the file declares, so the bytes decide among them.
 _WESTERN = re.compile(rb"utf.*|(us-)?ascii|(iso-?8859-|latin-?)1|(windows-|cp)1252", re.IGNORECASE)
 _TAG = re.compile(
-    r"<!--.*?(?:-->|\Z)|<!ENTITY[^\"'>]*(?:\"[^\"]*\"|'[^']*')|<([\w.:-]+)", re.DOTALL
+    r"<!--.*?(?:-->|\Z)|<!ENTITY[^\"'<>]*(?:\"[^\"]*\"|'[^']*')|<([\w.:-]+)", re.DOTALL
 )
 _REFERENCE = re.compile(r"&([A-Za-z][\w.-]{0,31});")
 _PREDEFINED = frozenset(("amp", "lt", "gt", "quot", "apos"))

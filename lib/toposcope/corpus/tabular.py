@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, count, islice, zip_longest
 from typing import Any
 
@@ -9,19 +10,25 @@ from toposcope.corpus.documents import Reject
 from toposcope.corpus.rows import HEADINGS, find_columns, row_document
 from toposcope.corpus.source import Items, Source
 from toposcope.errors import InputError
-from toposcope.spreadsheets.numbers import decimal_marks
+from toposcope.spreadsheets.numbers import decimal_marks, is_number, parse_number
 from toposcope.spreadsheets.sheets import Record, Sheet, cell_text, find_sheets, heading_key
+
+MAX_COLUMNS = 2000
 
 _SAMPLE = 1000  # So many rows decide whether a column holds numbers, or the text.
 _PROSE_WORDS = 8
 _NAMED = 1000  # The score of a header that names its main column.
-_NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:([.,])\d{1,20})?", re.ASCII)
+_WHOLE = re.compile(r"-?(?:0|[1-9]\d{0,14})", re.ASCII)
+_NUMERAL = re.compile(r"[-−]?(?!0\d|\d{16})\d(?:[\s.,']?\d){0,30}(?:[eE][+-]\d\d)?")
+_NO_MARK = "whole"
 
 
 class Table:
     """A sheet whose columns have distinct names."""
 
     def __init__(self, sheet: Sheet) -> None:
+        if len(sheet.header) > MAX_COLUMNS:
+            raise InputError(f"it has more columns than the limit of {MAX_COLUMNS:,}")
         self.sheet = sheet
         self._sample = list(islice(sheet.records, _SAMPLE))
         self.headings: list[str] = []
@@ -49,26 +56,34 @@ class Table:
             yield record, row
 
     def _converter(self, heading: str) -> Callable[[Any], Any]:
-        cells = self.sample(heading)
-        numerals = [_NUMERAL.fullmatch(cell) for cell in cells]
-        if not self.sheet.separator or not all(numerals):
-            return _trimmed
-        marks = {numeral[1] for numeral in numerals if numeral and numeral[1]}
-        # Where 1,234 or 1.234 might be a thousand and more, the column stays as it was typed.
-        is_degrees = heading_key(heading) in ("lat", "lon", "latitude", "longitude")
-        is_usual = marks == {"."} and self.sheet.separator != ";"
-        if len(marks) > 1 or (marks and not (is_degrees or is_usual or decimal_marks(cells))):
+        mark = self.sheet.separator and _decimal_mark(heading, self.sample(heading), self.sheet)
+        if not mark:
             return _trimmed
 
         def number(cell: Any) -> Any:
-            numeral = _NUMERAL.fullmatch(cell_text(cell))
-            if numeral and not numeral[1]:
-                return int(numeral[0])
-            if numeral and numeral[1] in marks:
-                return float(numeral[0].replace(",", "."))
+            text = cell_text(cell)
+            if _WHOLE.fullmatch(text):
+                return int(text)
+            with suppress(ValueError):
+                if mark != _NO_MARK and _NUMERAL.fullmatch(text):
+                    return parse_number(text, mark)
             return _trimmed(cell)
 
         return number
+
+
+def _decimal_mark(heading: str, cells: list[str], sheet: Sheet) -> str | None:
+    """How a column writes its numbers. None leaves it as it was typed: codes, or a lone 1,234."""
+    if all(map(_WHOLE.fullmatch, cells)):
+        return "." if sheet.separator == "," else _NO_MARK
+    if not all(_NUMERAL.fullmatch(cell) and is_number(cell) for cell in cells):
+        return None
+    used = {mark for mark in ".," if any(mark in cell for cell in cells)}
+    is_degrees = heading_key(heading) in ("lat", "lon", "latitude", "longitude")
+    marks = decimal_marks(cells)
+    if not marks and (is_degrees or (used == {"."} and sheet.separator != ";")):
+        marks = used
+    return min(marks) if len(marks) == 1 and marks <= used else None
 
 
 def find_tables(source: Source, main: Collection[str]) -> list[Table]:

@@ -102,11 +102,11 @@ class _Text:
 
     def _content(self, element: Element) -> None:
         self._prose.write(element.text)
-        previous = None
+        previous, is_glossed = None, self._in_name and _has_own_text(element)
         for child in element:
             if child.tag == "w" and previous is not None and _are_apart(previous, child):
                 self._prose.gap(SPACE)
-            if not (child.tag == "reg" and self._in_name and _has_own_text(element)):
+            if not (child.tag == "reg" and is_glossed):
                 self.render(child)
             self._prose.write(child.tail)
             previous = child

@@ -24,6 +24,7 @@ _OPENERS = {"}}": "{{", "]]": "[[", "|}": "{|"}
 _WEB_LINK = re.compile(
     r"(?<!\[)\[(?:https?:|ftp:)?//[^\s\[\]{}]*([^\[\]\n]*)\]|\bhttps?://[^\s|{}\[\]]*"
 )
+_UNCLOSED_LINK = re.compile(r"\[(?<!\[\[)(?=//|[\w+.-]{1,20}:)")
 _MEDIA = frozenset(
     "file image category datei bild kategorie ficheiro arquivo imagem categoria".split()
 )
@@ -54,7 +55,7 @@ def parse_wikitext(markup: str) -> Wikicode:
     if len(markup) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
     markup = _WEB_LINK.sub(lambda link: link[1] or "", "".join(_outside_tags(markup)))
-    markup = markup.replace("<", "&lt;").replace("[http", "&#91;http").replace("[//", "&#91;//")
+    markup = _UNCLOSED_LINK.sub("&#91;", markup.replace("<", "&lt;"))
     return mwparserfromhell.parse("".join(_paired(markup)), skip_style_tags=True)
 
 

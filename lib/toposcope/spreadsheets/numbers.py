@@ -47,6 +47,10 @@ def parse_number(text: str, decimal_mark: str | None) -> float:
     return readings[decimal_mark]
 
 
+def is_number(text: str) -> bool:
+    return bool(_readings(_plain(text)))
+
+
 def decimal_marks(texts: Iterable[str]) -> set[str]:
     """The decimal marks that these cells prove. `12,5` and `1.234.567` both prove a comma."""
     found = (_readings(_plain(text)) for text in texts if "," in text or "." in text)

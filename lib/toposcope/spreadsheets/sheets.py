@@ -139,10 +139,8 @@ def _text_sheet(stream: BinaryIO, judge: Judge, longest: int) -> Sheet:
 
 def _is_spaced(head: list[str | InputError], separator: str) -> bool:
     """Whether the file was typed with a space after each separator, which is no part of a cell."""
-    text = "".join(line for line in head if isinstance(line, str))
-    return separator + " " in text and not re.search(
-        f"[{separator}][^\\s{separator}]", _QUOTED.sub('"', text)
-    )
+    text = _QUOTED.sub('"', "".join(line for line in head if isinstance(line, str)))
+    return separator + " " in text and not re.search(rf'[{separator}][^\s"{separator}]', text)
 
 
 def _head(stream: BinaryIO, longest: int) -> list[str | InputError]:
