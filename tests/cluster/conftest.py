@@ -156,20 +156,28 @@ def corpus(tmp_path_factory, repository):
     return folder
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def submit(repository):
     """Start spark-submit.sh. The process's `stdout` has both of its streams."""
 
+    jobs = []
+
     def start(*words):
-        return psutil.Popen(
+        job = psutil.Popen(
             [repository / "spark-submit.sh", *map(str, words)],
             env=os.environ | {"TOPOSCOPE_PYTHON": sys.executable, "SPARK_LOCAL_IP": HOST},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
         )
+        jobs.append(job)
+        return job
 
-    return start
+    yield start
+    for job in jobs:
+        with suppress(psutil.NoSuchProcess):
+            for process in [*job.children(recursive=True), job]:
+                process.kill()
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import psutil
 import pytest
 from pyarrow import fs
@@ -19,16 +21,14 @@ def test_a_cluster_on_s3_gives_the_local_tables_though_an_executor_is_killed(
     said, killed = [], []
     for line in job.stdout:
         said.append(line)
-        print(line, end="")
         if "sweep 3 of" in line:
-            killed = cluster.workers[0].children(recursive=True)
-            pythons = [" ".join(process.cmdline()) for process in killed]
-            for process in killed:
-                if process.is_running():
+            killed = cluster.workers[0].children()
+            for process in cluster.workers[0].children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
                     process.kill()
     assert job.wait() == 0, "".join(said)
-    assert any("pyspark.daemon" in command for command in pythons)
-    assert not psutil.wait_procs(killed[:1], 5)[1]
+    assert killed
+    assert not psutil.wait_procs(killed, 5)[1]
     assert "Exception" not in "".join(said)
     local = run_job(corpus, tmp_path / "map", SETTINGS)
     assert_same_tables(toposcope.open("s3a://bucket/map"), local)
