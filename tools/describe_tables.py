@@ -11,7 +11,8 @@ MARK = "<!-- From here on, tools/describe_tables.py writes this page. -->\n"
 def page() -> str:
     lines = [PAGE.read_text().partition(MARK)[0] + MARK]
     for table in TABLES.values():
-        lines += [f"## {table.name}", "", table.meaning, "", "| column | type | meaning |", "|---|---|---|"]
+        lines += [f"## {table.name}", "", table.meaning, ""]
+        lines += ["| column | type | meaning |", "|---|---|---|"]
         lines += [f"| `{name}` | {kind} | {meaning} |" for name, kind, meaning in table.columns]
         lines.append("")
     return "\n".join(lines)

@@ -12,7 +12,7 @@ from toposcope.tagging.tokens import Tokens, word_hashes
 
 
 class Link(IntEnum):
-    """What stands between a mention and the next one."""
+    """What stands between a mention and the one that is `reach` mentions on, mostly the next."""
 
     NONE = 0
     COMMA = 1  # "Paris, Texas", "Paris (Texas)" and "Paris Tex." alike.
@@ -54,10 +54,10 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
     gap = np.where(np.roll(doc, -1) == doc, np.roll(first, -1) - gap_start, -1)
     is_short, before_next = (gap >= 1) & (gap <= 3), gap_start + gap - 1
     before_next -= among(before_next, "the")
-    described = _described(tokens, after, first, among)
+    described, holder = _described(tokens, after, first, tokens.bounds[doc + 1], among)
     links = {
         Link.COMMA: ((gap == 0) & (gap_start == after)) | ((gap == 1) & among(gap_start, ", (")),
-        Link.DESCRIPTION: described & (gap > 0),
+        Link.DESCRIPTION: described,
         Link.LIST: is_short & among(before_next, "and or & und oder e ou"),
         Link.WITHIN: is_short & among(before_next, "in near bei im em"),
     }
@@ -67,6 +67,7 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
     kinds[0] &= among(opener, KIND_WORDS["town"]) & (opener < first - 1)
     return {
         "link": np.select(list(links.values()), list(links)).astype(np.int8),
+        "reach": np.where(described & ~links[Link.COMMA], holder - np.arange(len(doc)), 1),
         "kind": np.select(kinds, range(1, len(KINDS))).astype(np.int8),
         # "The Hudson" is a river, but "the Hudson office" is in a town.
         "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
@@ -77,9 +78,12 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
 
 
 def _described(
-    tokens: Tokens, after: Array, first: Array, among: Callable[[Array, str], Array]
-) -> Array:
-    """Whether the text goes on to say what and where the place is: "Ely (...) is a city in X"."""
+    tokens: Tokens, after: Array, first: Array, ends: Array, among: Callable[[Array, str], Array]
+) -> tuple[Array, Array]:
+    """Whether the text goes on to say what and where the place is: "Ely (...) is a city in X".
+
+    The second array has the position of X among the mentions.
+    """
 
     def next_of(sign: str, positions: Array) -> Array:
         found = np.flatnonzero(tokens.hash == _hashes(sign)[0])
@@ -95,9 +99,10 @@ def _described(
         verb = np.where(among(verb, opening) & (closed - verb < _LONGEST_ASIDE), closed, verb)
     is_defined = among(verb, "is was , ist war é foi") & among(verb + 1, _DESCRIPTIONS)
     is_named = np.any([among(verb + step, _NOUNS) for step in range(2, 8)], axis=0)
-    holder = np.append(first, len(tokens.hash))[np.searchsorted(first, verb)]
-    is_placed = holder < np.minimum(next_of(".", verb), verb + _LONGEST_DESCRIPTION)
-    return np.asarray(is_defined & is_named & is_placed)
+    holder = np.searchsorted(first, verb)
+    position = np.append(first, len(tokens.hash))[holder]
+    is_placed = position < np.minimum(next_of(".", verb), verb + _LONGEST_DESCRIPTION)
+    return is_defined & is_named & is_placed & (position < ends), holder
 
 
 @cache

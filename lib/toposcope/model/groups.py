@@ -60,9 +60,11 @@ def sections_of(shard: Shard) -> Array:
 def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wording]:
     name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
     word, section = shard.column("word"), sections_of(shard)[shard.column("passage")]
-    qualified, orphan, loose = _qualifications(shard.column("link"), name, candidates)
+    partner = np.minimum(np.arange(len(name)) + shard.column("reach"), len(name) - 1)
+    qualified, orphan, loose = _qualifications(shard.column("link"), partner, name, candidates)
     firm = (qualified | orphan) & ~loose
-    role = np.select([firm, np.roll(firm, 1)], [np.roll(word, -1), _QUALIFIER], _PLAIN)
+    qualifies = np.bincount(partner[firm], minlength=len(name)) > 0
+    role = np.select([firm, qualifies], [word[partner], _QUALIFIER], _PLAIN)
     role = _adopt_roles(section * np.int64(len(shard.words)) + word, role)
     order = np.lexsort((role, word, section))
     is_new = np.diff([section[order], word[order], role[order]], prepend=-3).any(axis=0)
@@ -72,7 +74,7 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     slots = ranges(candidates.bounds[name[first]], lengths)
     doc = shard.column("doc")[first]
     holder = np.full(len(first), -1)
-    holder[of_mention[firm]] = of_mention[np.flatnonzero(firm) + 1]
+    holder[of_mention[firm]] = of_mention[partner[firm]]
     described = np.bincount(of_mention, shard.column("described"), len(first)) > 0
     groups = Groups(of_mention, doc, section[first], word[first], bounds_of(lengths), slots, holder)
     features = _cue_features(shard, groups, candidates)
@@ -82,7 +84,7 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     ):
         pairs = np.flatnonzero(chosen)
         features[label] = _contained(
-            groups, of_mention[pairs], of_mention[pairs + 1], candidates.geography
+            groups, of_mention[pairs], of_mention[partner[pairs]], candidates.geography
         )
     prominence = candidates.table["prominence"].to_numpy()[slots]
     # A place that needs explaining is seldom the famous one.
@@ -101,26 +103,26 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     return groups, Wording(features, described, unknown)
 
 
-def _qualifications(link: Array, name: Array, candidates: Candidates) -> tuple[Array, Array, Array]:
-    """Which mentions the next one qualifies, which it would if the gazetteer had them, and which
+def _qualifications(link: Array, partner: Array, name: Array, candidates: Candidates) -> tuple[Array, Array, Array]:
+    """Which mentions their partner qualifies, which it would if the gazetteer had them, and which
     may instead be items of a list."""
     where, top = candidates.geography, np.append(candidates.bounds[:-1], -1)[name]
     level = np.append(where.level, -1)[top]
     is_short = np.append(candidates.table["match"].to_numpy() == Match.ABBREVIATION, False)[top]
     joined = np.isin(link, [Link.COMMA, Link.WITHIN, Link.DESCRIPTION])
-    qualified = _any_contained(joined, name, candidates.bounds, where)
+    qualified = _any_contained(joined, name, name[partner], candidates.bounds, where)
     orphan = (
         joined
         & (link != Link.WITHIN)
         & ~qualified
-        & (np.roll(level, -1) >= COUNTY)
+        & (level[partner] >= COUNTY)
         & (level < STATE)
     )
     placed = np.pad(qualified | orphan, 2)
     links = np.pad(link, 2)
     goes_on = np.isin(links[3:-1], [Link.COMMA, Link.LIST]) & ~placed[3:-1] & ~placed[4:]
     follows = (links[1:-3] == Link.COMMA) & ~placed[1:-3] & ~placed[:-4]
-    return qualified, orphan, (link == Link.COMMA) & (goes_on | follows) & ~np.roll(is_short, -1)
+    return qualified, orphan, (link == Link.COMMA) & (goes_on | follows) & ~is_short[partner]
 
 
 def _adopt_roles(scope: Array, role: Array) -> Array:
@@ -172,11 +174,11 @@ def _cue_features(shard: Shard, groups: Groups, candidates: Candidates) -> Featu
 
 
 @compiled
-def _any_contained(joined: Array, name: Array, bounds: Array, where: Geography) -> Array:
+def _any_contained(joined: Array, name: Array, outer: Array, bounds: Array, where: Geography) -> Array:
     found = np.zeros(len(name), np.bool_)
     for mention in np.flatnonzero(joined):
-        if name[mention] >= 0 and name[mention + 1] >= 0:
-            for area in range(bounds[name[mention + 1]], bounds[name[mention + 1] + 1]):
+        if name[mention] >= 0 and outer[mention] >= 0:
+            for area in range(bounds[outer[mention]], bounds[outer[mention] + 1]):
                 if where.radius_km[area] > 0:
                     for part in range(bounds[name[mention]], bounds[name[mention] + 1]):
                         found[mention] |= holds(spot(where, area), spot(where, part))

@@ -12,7 +12,7 @@ from toposcope.ragged import Array, bounds_by_owner, owners_of, ranks_within
 NEGLIGIBLE = 0.01
 
 _CLOSE_MENTIONS, _CLOSE_CHARACTERS, _CLOSE_WEIGHT = 4, 80.0, 2.0
-_DESCRIPTION_CHARACTERS, _DESCRIPTION_WEIGHT = 250, 8.0
+_DESCRIPTION_CHARACTERS, _DESCRIPTION_WEIGHT = 150, 10.0
 _BOOK_SECTIONS, _BOOK_PLACES, _BOOK_WEIGHT = 3, 30, 0.15
 _LISTED_WEIGHT = 0.01
 
@@ -71,14 +71,17 @@ def gather_sources(groups: Groups, ties: Ties, probability: Array) -> Sources:
 
 
 def _close_mentions(shard: Shard) -> tuple[Array, Array, Array]:
-    doc, start, end, described = map(shard.column, ("doc", "start_char", "end_char", "described"))
-    pairs = []
+    doc, start, end = map(shard.column, ("doc", "start_char", "end_char"))
+    described = np.flatnonzero(shard.column("described"))
+    pairs, holder = [], described + shard.column("reach")[described]
     for step in range(1, _CLOSE_MENTIONS + 1):
         at = np.flatnonzero(doc[step:] == doc[:-step])
         gap = np.maximum(start[at + step] - end[at], 0)
         closeness = _CLOSE_WEIGHT / (1 + (gap / _CLOSE_CHARACTERS) ** 2) / step**0.5
-        describing = _DESCRIPTION_WEIGHT / step * (described[at] & (gap < _DESCRIPTION_CHARACTERS))
-        pairs += [(at, at + step, closeness + describing), (at + step, at, closeness)]
+        pairs += [(at, at + step, closeness), (at + step, at, closeness)]
+        later = np.minimum(holder + step - 1, len(doc) - 1)
+        near = (doc[later] == doc[holder]) & (start[later] - end[holder] < _DESCRIPTION_CHARACTERS)
+        pairs += [(described[near], later[near], np.full(near.sum(), _DESCRIPTION_WEIGHT / step**0.5))]
     hearer, speaker, closeness = map(np.concatenate, zip(*pairs, strict=True))
     return hearer, speaker, closeness
 

@@ -56,12 +56,16 @@ def weigh(
 ) -> tuple[Beliefs, Coherence]:
     """The beliefs, and the features of coherence that went into them."""
     factors, ties = candidates.factors, tie_groups(shard, groups, wording.described, evidence.hints)
-    fixed = candidates.table["prominence"].to_numpy()[groups.candidate]
-    fixed = fixed + score(wording.slots | evidence.slots, factors)
+    prominence = candidates.table["prominence"].to_numpy()
+    fixed = prominence[groups.candidate] + score(wording.slots | evidence.slots, factors)
     unknown = score(wording.unknown, factors)
     probability = normalise(groups.bounds, fixed / _OPENING_HEAT, unknown / _OPENING_HEAT)
     for done in range(_PASSES):
         context = cohere(groups, ties, probability, candidates.geography, factors["continuity"])
+        if not done:  # Until the context has spoken, a name's other uses only echo its prominence.
+            del context.slots["same_place"]
+        # Naming a capital says less than naming a village does about the hamlets around it.
+        context.unknown["unknown_by_famous"] = np.append(np.clip(prominence - 4, 0, 6), 0)[context.anchor]
         scores = fixed + score(context.slots, factors), unknown + score(context.unknown, factors)
         updated = normalise(groups.bounds, *scores)
         # All groups move at once, so two of them could swap places for ever without damping.
