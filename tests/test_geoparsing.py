@@ -10,7 +10,7 @@ from toposcope.errors import InputError
 from toposcope.sphere import distance_km
 
 TEXTS = [
-    "The ferry from Hamilton called at Oakville and Toronto.",
+    "The bus runs from Oakville to Hamilton and Toronto.",
     "",
     "Hamilton, New Zealand, lies south of Auckland. Later we came to Zorbington.",
     "Nothing happened.",

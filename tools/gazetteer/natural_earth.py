@@ -117,7 +117,8 @@ def merge_islands(islands: list[Place], divisions: list[Place]) -> list[Place]:
 
 def _feature(code: str, identity: object, group: list[tuple[Record, Any]]) -> Place:
     record = group[0][0]
-    name = _spelt_out((code != "STM" and record["name_en"]) or record["name"])
+    is_own_name = code == "STM" and re.search(r"^R[ií]o |^Red$", record["name"])
+    name = _spelt_out((not is_own_name and record["name_en"]) or record["name"])
     is_bare = code == "STM" and not re.search(r"^R[ií]o |River", name)
     place = Place(own_id("ne", code, identity), f"{name} River" if is_bare else name, 0, 0, code)
     outline = shapely.union_all([outline for _, outline in group])

@@ -38,6 +38,8 @@ def features(places: list[Place]) -> list[Place]:
         same = next(known, place)
         if same is place:
             new.append(place)
+        if row["code"] == "OCN":  # The middle of an ocean's outline can lie on a coast.
+            same.lat, same.lon = point
         same.fame += _LISTED_FAME
         _call(same, [name, *others])
     return new

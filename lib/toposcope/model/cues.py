@@ -33,6 +33,7 @@ KIND_WORDS = {
 }
 KINDS = ("", *KIND_WORDS)
 _DESCRIPTIONS = "a an the one both located situated ein eine uma um"
+_PLACINGS = "in of on near within im am bei der des do da de em no na"
 _NOUNS = (
     "city town village suburb hamlet community place municipality borough township parish seat "
     "settlement neighborhood neighbourhood locality district commune capital area cdp county ward "
@@ -102,6 +103,7 @@ def _described(
     holder = np.searchsorted(first, verb)
     position = np.append(first, len(tokens.hash))[holder]
     is_placed = position < np.minimum(next_of(".", verb), verb + _LONGEST_DESCRIPTION)
+    is_placed &= np.any([among(position - step, _PLACINGS) for step in range(1, 5)], axis=0)
     return is_defined & is_named & is_placed & (position < ends), holder
 
 

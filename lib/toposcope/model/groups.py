@@ -91,12 +91,14 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     features["described_prominence"] = described[owners_of(groups.bounds)] * np.clip(
         prominence, 0, 20
     )
+    fame = np.append(prominence, 0)[np.where(lengths, groups.bounds[:-1], -1)]
     unknown = {
         "unknown": np.ones(len(first)),
         "unknown_company": _lacking_share(groups, candidates),
         # A short name that many places bear is likely to be borne by one more.
         "unknown_namesakes": np.log(np.clip(lengths, 1, 12)),
         "unknown_length": np.log(np.clip(pc.utf8_length(shard.words.take(word[first])), 4, 14) / 7),
+        "unknown_famous": np.clip(fame - 3, 0, 5) * ~described * (holder < 0),
         "unknown_described": described,
         "unknown_orphan": np.bincount(of_mention, orphan & ~loose, len(first)) > 0,
     }
