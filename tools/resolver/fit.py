@@ -39,7 +39,19 @@ _GROUPS_PER_CORPUS = 1500  # What each corpus counts as, beside the prior.
 _PRIOR_PULL = 30.0
 # Both corpora favour obscure places, so they are trusted least about prominence.
 _HELD, _HELD_PULL = (
-    ("population", "fame", "renown", "language", "unknown", "unknown_context", "corpus_name", "unknown_famous", "capital", "unknown_by_famous", "right"),
+    (
+        "population",
+        "fame",
+        "renown",
+        "language",
+        "unknown",
+        "unknown_context",
+        "corpus_name",
+        "unknown_famous",
+        "capital",
+        "unknown_by_famous",
+        "right",
+    ),
     30.0,
 )
 _LABEL_NOISE = 0.03

@@ -105,7 +105,9 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     return groups, Wording(features, described, unknown)
 
 
-def _qualifications(link: Array, partner: Array, name: Array, candidates: Candidates) -> tuple[Array, Array, Array]:
+def _qualifications(
+    link: Array, partner: Array, name: Array, candidates: Candidates
+) -> tuple[Array, Array, Array]:
     """Which mentions their partner qualifies, which it would if the gazetteer had them, and which
     may instead be items of a list."""
     where, top = candidates.geography, np.append(candidates.bounds[:-1], -1)[name]
@@ -114,11 +116,7 @@ def _qualifications(link: Array, partner: Array, name: Array, candidates: Candid
     joined = np.isin(link, [Link.COMMA, Link.WITHIN, Link.DESCRIPTION])
     qualified = _any_contained(joined, name, name[partner], candidates.bounds, where)
     orphan = (
-        joined
-        & (link != Link.WITHIN)
-        & ~qualified
-        & (level[partner] >= COUNTY)
-        & (level < STATE)
+        joined & (link != Link.WITHIN) & ~qualified & (level[partner] >= COUNTY) & (level < STATE)
     )
     placed = np.pad(qualified | orphan, 2)
     links = np.pad(link, 2)
@@ -176,7 +174,9 @@ def _cue_features(shard: Shard, groups: Groups, candidates: Candidates) -> Featu
 
 
 @compiled
-def _any_contained(joined: Array, name: Array, outer: Array, bounds: Array, where: Geography) -> Array:
+def _any_contained(
+    joined: Array, name: Array, outer: Array, bounds: Array, where: Geography
+) -> Array:
     found = np.zeros(len(name), np.bool_)
     for mention in np.flatnonzero(joined):
         if name[mention] >= 0 and outer[mention] >= 0:

@@ -81,7 +81,9 @@ def _close_mentions(shard: Shard) -> tuple[Array, Array, Array]:
         pairs += [(at, at + step, closeness), (at + step, at, closeness)]
         later = np.minimum(holder + step - 1, len(doc) - 1)
         near = (doc[later] == doc[holder]) & (start[later] - end[holder] < _DESCRIPTION_CHARACTERS)
-        pairs += [(described[near], later[near], np.full(near.sum(), _DESCRIPTION_WEIGHT / step**0.5))]
+        pairs += [
+            (described[near], later[near], np.full(near.sum(), _DESCRIPTION_WEIGHT / step**0.5))
+        ]
     hearer, speaker, closeness = map(np.concatenate, zip(*pairs, strict=True))
     return hearer, speaker, closeness
 

@@ -65,7 +65,9 @@ def weigh(
         if not done:  # Until the context has spoken, a name's other uses only echo its prominence.
             del context.slots["same_place"]
         # Naming a capital says less than naming a village does about the hamlets around it.
-        context.unknown["unknown_by_famous"] = np.append(np.clip(prominence - 4, 0, 6), 0)[context.anchor]
+        context.unknown["unknown_by_famous"] = np.append(np.clip(prominence - 4, 0, 6), 0)[
+            context.anchor
+        ]
         scores = fixed + score(context.slots, factors), unknown + score(context.unknown, factors)
         updated = normalise(groups.bounds, *scores)
         # All groups move at once, so two of them could swap places for ever without damping.

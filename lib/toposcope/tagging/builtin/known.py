@@ -38,14 +38,14 @@ def match_names(text: str, words: Words, roles: Array, chosen: Array) -> Array:
     spans = zip(words.start[first].tolist(), words.end[first].tolist(), strict=True)
     # A word is keyed as the middle of a name, where "St" is "Saint" and "the" stays.
     keys = name_keys([f"x {text[start:end]} x" for start, end in spans])
-    bounds, data = _buffers(keys)
+    bounds, data = embedded.string_buffers(keys)
     starts, ends = bounds[key_of] + 1, bounds[key_of + 1] - 1
     return _match(_table(), data, starts, ends, chosen, roles[chosen], words.gap[chosen])
 
 
 def codes_of(names: list[str]) -> Array:
     """The code of each whole name."""
-    return _codes_of(_table(), *_buffers(name_keys(names)))
+    return _codes_of(_table(), *embedded.string_buffers(name_keys(names)))
 
 
 @cache
@@ -61,16 +61,9 @@ def _table() -> Array:
     flags = np.array([_FLAGS.get(match, 0) for match in Match], np.int16)
     rows = names["entry"].to_numpy(), names["match"].to_numpy()
     described = (level << LEVEL_SHIFT | kind).astype(np.int16)
-    return _fill(*_buffers(names["key"].chunk(0)), *rows, described, strengths, flags)
-
-
-def _buffers(keys: pa.Array) -> tuple[Array, Array]:
-    _, bounds, data = keys.buffers()
-    own_bounds = np.frombuffer(bounds, np.int32, len(keys) + 1, 4 * keys.offset)
-    buffers = own_bounds, np.frombuffer(data, np.uint8)
-    for buffer in buffers:  # Numba compiles once for each mix of writable and read-only arguments.
-        buffer.flags.writeable = False
-    return buffers
+    return _fill(
+        *embedded.string_buffers(names["key"].chunk(0)), *rows, described, strengths, flags
+    )
 
 
 @compiled
