@@ -21,6 +21,7 @@ _AREA_REACH = 2  # In passages.
 _AGREEMENT_KM = 350.0
 _MOST_REGIONS = 6
 _NEIGHBOUR_SHARE = 0.01
+_REPETITION = 0.7
 _DEMONYM_WEIGHT = 0.2
 _LISTED_WEIGHT = 1e-5  # Not 0: a document that is one long list still has its places.
 
@@ -81,6 +82,9 @@ def full_anchors(
     mention, candidate, probability = likely_candidates(beliefs)
     passage = shard.tokens.toponym_passage[mention]
     weight = probability * presence(shard, candidates, mention, candidate)
+    # Several names show where a passage is set. One name over and over may be a person or a home.
+    uses = np.bincount(beliefs.groups.of_mention)[beliefs.groups.of_mention]
+    weight /= uses[mention] ** _REPETITION
     votes = _Votes(bounds_by_owner(passage, len(shard.passages)), passage, candidate, weight)
     world = _map(candidates)
     doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))

@@ -15,6 +15,7 @@ from toposcope.model.shards import Shard, stable_order
 from toposcope.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
 
 _WIDEST_WORD = 60  # A word with more topics than this says nothing about any.
+_NOISE = 0.2  # A stray draw gives this much, and must not tip a tie this way and that each night.
 _LEAST_FOCUS = 0.05
 
 
@@ -53,7 +54,8 @@ def word_votes(
     """
     sampled = _sampled(shard, topics, np.diff(lexicon.counts.indptr) <= _WIDEST_WORD)
     counts, regions = lists_of(lexicon.counts), _regions(lexicon, candidates)
-    return _votes(groups, sampled, counts, regions, lexicon.counts.shape[1])
+    votes = _votes(groups, sampled, counts, regions, lexicon.counts.shape[1])
+    return np.asarray(votes - np.clip(votes, -_NOISE, _NOISE))
 
 
 def _regions(lexicon: Lexicon, candidates: Candidates) -> _Regions:
