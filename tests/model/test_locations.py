@@ -57,3 +57,9 @@ def test_a_country_is_evidence_for_the_cells_that_it_covers(model_tables):
     assert country.cell not in shares.index
     assert shares.sum() == pytest.approx(1)
     assert shares.idxmax() == tables["mentions"].cell[0]
+
+
+def test_a_person_called_after_a_city_does_not_move_the_book(model_tables):
+    day = f"I told [Memphis] to load the mules, and [Memphis] grumbled. {FILLER}"
+    passages = model_tables([f"We camped at [Tabora]. {day * 15}We came to [Kigoma]."])["passages"]
+    assert set(passages.place) == {"Tabora", "Kigoma"}

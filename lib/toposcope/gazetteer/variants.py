@@ -72,7 +72,7 @@ _RULES = [
 
 # Pairs that old spellings, transliterations and OCR exchange.
 _EXCHANGES = (
-    "oo:u ee:i ou:u c:k q:k ck:k ph:f y:i w:v s:z j:i g:j th:t kh:k gh:g sh:ch sch:sh tch:ch "
+    "oo:u ee:i ou:u c:k q:k ck:k ph:f y:i w:v s:z j:i g:j th:t tt:th kh:k gh:g sh:ch sch:sh tch:ch "
     "dj:j ao:au au:a a:u a:e o:u e:i a:o borough:boro burgh:burg burg:berg ton:town "
     "rn:m c:e l:i 1:l 1:i 0:o f:s f:t u:n h:b li:h cl:d ii:u r:t"
 )

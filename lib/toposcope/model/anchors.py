@@ -23,7 +23,7 @@ _MOST_REGIONS = 6
 _NEIGHBOUR_SHARE = 0.01
 _REPETITION = 0.7
 _DEMONYM_WEIGHT = 0.2
-_LISTED_WEIGHT = 1e-5  # Not 0: a document that is one long list still has its places.
+_ASIDE_WEIGHT = 1e-5  # Not 0: a document that is one long list still has its places.
 
 
 class Anchors(NamedTuple):
@@ -89,10 +89,10 @@ def full_anchors(
     world = _map(candidates)
     doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
     priors = _priors(doc_bounds, votes, world, backgrounds)
-    listed = shard.column("listed")
-    kept = ~listed[mention]
+    aside = shard.column("aside")
+    kept = ~aside[mention]
     bounds = bounds_by_owner(mention[kept], len(shard.mentions))
-    mentions = shard.tokens.toponym_passage, listed
+    mentions = shard.tokens.toponym_passage, aside
     options = _options(mentions, bounds, candidate[kept], probability[kept], world, priors)
     return Anchors(options, priors)
 
@@ -111,7 +111,7 @@ def likely_candidates(beliefs: Beliefs) -> tuple[Array, Array, Array]:
 def presence(shard: Shard, candidates: Candidates, mention: Array, candidate: Array) -> Array:
     """How much a mention suggests being there: little for a demonym, a continent or an index."""
     weight = np.where(shard.column("demonym"), _DEMONYM_WEIGHT, 1)
-    weight *= np.where(shard.column("listed"), _LISTED_WEIGHT, 1)
+    weight *= np.where(shard.column("aside"), _ASIDE_WEIGHT, 1)
     radius = candidates.geography.radius_km[candidate]
     return np.asarray(weight[mention] / (1 + radius / 300))
 
@@ -230,7 +230,7 @@ def _options(
 
     An unknown place may take any region of its passage, and a name in an index any background.
     """
-    passages, listed = mentions
+    passages, aside = mentions
     room = (len(probability) + len(passages)) * np.diff(priors.bounds).max() + len(probability)
     topic, weight = np.empty(room, np.int32), np.empty(room, np.float32)
     ends, filled = np.zeros(len(bounds), np.int64), 0
@@ -247,7 +247,7 @@ def _options(
                 filled += 1
             weight[first:filled] = probability[vote] / (filled - first)
         for region in setting[: len(setting) * (filled == ends[mention])]:
-            if (region >= len(world.xyz)) == listed[mention]:
+            if (region >= len(world.xyz)) == aside[mention]:
                 topic[filled], weight[filled], filled = region, 1, filled + 1
         ends[mention + 1] = filled
     return Lists(ends, topic[:filled].copy(), weight[:filled].copy())

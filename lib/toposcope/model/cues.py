@@ -33,6 +33,7 @@ KIND_WORDS = {
 }
 KINDS = ("", *KIND_WORDS)
 _DESCRIPTIONS = "a an the one both located situated ein eine uma um"
+_LOCATIVES = "at in into from near the towards through reached left nach bei aus im em no na para"
 _PLACINGS = "in of on near within im am bei der des do da de em no na"
 _NOUNS = (
     "city town village suburb hamlet community place municipality borough township parish seat "
@@ -43,7 +44,9 @@ _LONGEST_ASIDE, _LONGEST_DESCRIPTION = 60, 20  # In tokens.
 _PHRASE_ENDS = ". , ; : ) and or to at in into for from by is was were with on near which we i"
 
 
-def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[str, Array]:
+def read_cues(
+    tokens: Tokens, doc: Array, first: Array, after: Array, demonym: Array
+) -> dict[str, Array]:
     """Columns for the mentions that take up the tokens `first` to `after`, exclusive."""
     hashes = np.append(tokens.hash, np.uint64(0))
 
@@ -66,6 +69,8 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
     kinds = [among(after, words) | among(opener, words) for words in KIND_WORDS.values()]
     # "Ohio city" is a city in Ohio; only "the city of" says that the name is a town's.
     kinds[0] &= among(opener, KIND_WORDS["town"]) & (opener < first - 1)
+    listed = in_listing(tokens, doc, first)
+    is_personal = _is_personal(doc, hashes[first], among(first - 1, _LOCATIVES))
     return {
         "link": np.select(list(links.values()), list(links)).astype(np.int8),
         "reach": np.where(described & ~links[Link.COMMA], holder - np.arange(len(doc)), 1),
@@ -74,8 +79,20 @@ def read_cues(tokens: Tokens, doc: Array, first: Array, after: Array) -> dict[st
         "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
         "after_at": among(first - 1, "at"),
         "described": described,
-        "listed": in_listing(tokens, doc, first),
+        "listed": listed,
+        "aside": listed | (is_personal & ~demonym),  # It says nothing about where the text is set.
     }
+
+
+def _is_personal(doc: Array, name: Array, is_located: Array) -> Array:
+    """Whether a document keeps using a name but is hardly ever at, in or from it.
+
+    A guide called Bombay must not move a book about Africa to India.
+    """
+    _, scope, uses = np.unique(
+        name + doc.astype(np.uint64), return_inverse=True, return_counts=True
+    )
+    return np.asarray(((uses >= 25) & (np.bincount(scope, is_located) < 0.08 * uses))[scope])
 
 
 def _described(

@@ -102,7 +102,7 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
         "name": pa.array(names, pa.string()),
         "demonym": spans["demonym"],
         "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
-    } | read_cues(tokens, doc, first, after)
+    } | read_cues(tokens, doc, first, after, np.asarray(spans["demonym"]))
     passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
     return _Part(passages, pa.table(mentions), words, token_word, passage)
 

@@ -14,7 +14,7 @@ NEGLIGIBLE = 0.01
 _CLOSE_MENTIONS, _CLOSE_CHARACTERS, _CLOSE_WEIGHT = 4, 80.0, 2.0
 _DESCRIPTION_CHARACTERS, _DESCRIPTION_WEIGHT = 150, 10.0
 _BOOK_SECTIONS, _BOOK_PLACES, _BOOK_WEIGHT = 3, 30, 0.05
-_LISTED_WEIGHT = 0.01
+_ASIDE_WEIGHT = 0.01
 
 
 class Ties(NamedTuple):
@@ -46,7 +46,7 @@ def tie_groups(shard: Shard, groups: Groups, described: Array, hints: Hints) -> 
     low, high = (np.searchsorted(groups.doc, groups.doc, side) for side in ("left", "right"))
     first = np.maximum(np.searchsorted(groups.section, groups.section - 1), low)
     last = np.minimum(np.searchsorted(groups.section, groups.section + 1, "right"), high)
-    weight = np.where(shard.column("listed"), _LISTED_WEIGHT, 1.0)
+    weight = np.where(shard.column("aside"), _ASIDE_WEIGHT, 1.0)
     uses = np.bincount(groups.of_mention, weight, size)
     hearer, speaker, closeness = _close_mentions(shard)
     group = groups.of_mention[hearer]
