@@ -142,7 +142,8 @@ class SparkChains:
     def __init__(self, parcels: RDD[_Parcel], problem: Problem) -> None:
         self._parcels, self._vocabulary = parcels, problem.vocabulary
         self._problem = parcels.context.broadcast(problem)
-        self._reports: list[Broadcast[Report]] = []  # With these, lost rounds can be redone.
+        # Lost rounds are redone from these. An executor cannot fetch again one that it has dropped.
+        self._reports: list[Broadcast[Report]] = []
         self._packed: DataFrame | None = None
         self.sampling = parcels.context.accumulator(0.0)  # The tasks' seconds inside the model.
 
@@ -153,7 +154,6 @@ class SparkChains:
         self._parcels = after.persist(StorageLevel.MEMORY_AND_DISK)
         reports = _news(self._parcels)
         before.unpersist()
-        shared.unpersist()
         return reports
 
     def checkpoint(self, spark: SparkSession, checkpoints: Checkpoints, state: Fit) -> None:
