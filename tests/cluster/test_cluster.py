@@ -1,10 +1,13 @@
+import json
+import subprocess
+import sys
 from contextlib import suppress
 
 import psutil
 import pytest
 from pyarrow import fs
 
-import toposcope
+from toposcope.store.reading import Run
 
 pytestmark = pytest.mark.heavy
 
@@ -31,5 +34,12 @@ def test_a_cluster_on_s3_gives_the_local_tables_though_an_executor_is_killed(
     assert not psutil.wait_procs(killed, 5)[1]
     assert "Exception" not in "".join(said)
     local = run_job(corpus, tmp_path / "map", SETTINGS)
-    assert_same_tables(toposcope.open("s3a://bucket/map"), local)
+    # This process's Spark has no S3 connector, so the run is read without it, as a laptop would.
+    command = [sys.executable, "-m", "toposcope", "status", "s3a://bucket/map", "--json"]
+    manifest = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    for name in manifest["tables"]:
+        (tmp_path / "copy" / name).mkdir(parents=True)
+        stored = f"bucket/map/runs/{manifest['run_id']}/{name}"
+        fs.copy_files(stored, str(tmp_path / "copy" / name), source_filesystem=s3.client)
+    assert_same_tables(Run(str(tmp_path / "copy"), manifest), local)
     assert not s3.client.get_file_info(fs.FileSelector("bucket/map/_toposcope/leases", True))
