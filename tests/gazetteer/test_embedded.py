@@ -46,7 +46,8 @@ def test_keys_before_between_and_after_all_others_find_nothing():
 
 
 @pytest.mark.heavy
-@pytest.mark.parametrize("corpus", ["lgl", "geovirus", "wotr_train", "wiktor", "humboldt_de"])
+# Not Humboldt: its coordinates are copied from the reference, down to the points of large areas.
+@pytest.mark.parametrize("corpus", ["lgl", "geovirus", "wotr_train", "wiktor"])
 def test_it_covers_as_many_gold_mentions_as_the_reference(shared_data, reference, corpus):
     with gzip.open(shared_data / "gold" / f"{corpus}.jsonl.gz") as lines:
         gold = pd.DataFrame(t for line in lines for t in json.loads(line)["toponyms"])
