@@ -100,3 +100,9 @@ def test_the_command_scores_beside_the_baselines(spark, write_jsonl, capsys):
     systems = json.loads(capsys.readouterr().out)["resolution_beside_peers"]["systems"]
     assert list(systems) == [OURS, "paper", "population", "random", "rival"]
     assert systems["population"]["accuracy_161km"]["value"] == 0.5
+
+
+def test_a_reference_alone_is_located_by_the_gazetteer(write_jsonl):
+    referring = {"doc_id": "c", "text": "Oslo", "toponyms": [toponym(0, 4, None, None, 3143244)]}
+    gold = read_gold([str(write_jsonl([*GOLD, referring]))], CorpusSettings())
+    assert gold.mentions.lat.iloc[-1] == pytest.approx(59.91, abs=0.01)

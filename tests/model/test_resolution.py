@@ -83,3 +83,8 @@ def test_doubt_shows_in_the_confidence_and_the_runners_up(model_tables):
     assert others["rank"].tolist() == [1, 2, 3]
     assert others.probability.is_monotonic_decreasing
     assert doubtful.place_id not in set(others.place_id)
+
+
+def test_a_foreign_name_means_the_city_and_not_its_province(model_tables):
+    mentions = model_tables(["Von [Venedig] nach [Neapel] und [Mailand]."])["mentions"]
+    assert mentions.name.tolist() == ["Venice", "Naples", "Milan"]

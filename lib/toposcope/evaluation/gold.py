@@ -81,11 +81,12 @@ def _mentions(documents: list[Document]) -> pd.DataFrame:
     frame = pd.DataFrame(rows) if rows else pd.DataFrame(columns=[*SPAN, "lat", "lon", "place_id"])
     for column in frame.columns[1:]:
         frame[column] = pd.to_numeric(frame[column], errors="coerce")
-    if (
-        frame["lat"].isna().all() and frame["place_id"].notna().any()
-    ):  # References alone, as in TEI.
+    # A document may give references alone, as TEI does.
+    referring = frame["place_id"].notna() & (frame.groupby("doc_id")["lat"].transform("count") == 0)
+    if referring.any():
         known = embedded.entries().select(["place_id", "lat", "lon"]).to_pandas()
-        frame = frame.drop(columns=["lat", "lon"]).merge(known, how="left", on="place_id")
+        points = known.set_index("place_id").reindex(frame["place_id"][referring])
+        frame.loc[referring, ["lat", "lon"]] = points.to_numpy()
     return frame.drop_duplicates(SPAN, ignore_index=True)
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.corrections import Correction, applying
+from toposcope.gazetteer.entries import Match
 from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.matching import MATCHED
 from toposcope.gazetteer.sources import Gazetteers
@@ -22,6 +23,7 @@ from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 POINT, COUNTY, STATE, COUNTRY = range(4)
 _LEVELS = {"county": COUNTY, "state": STATE, "country": COUNTRY}
 _UNSETTLED = ("sea", "continent")  # These add no topics of their own beyond their label's cell.
+_SEATS = ("PPLC", "PPLA", "PPLA2")
 _CERTAIN = 100.0  # The prominence of a corrected name's one candidate.
 
 
@@ -123,7 +125,7 @@ def _rank(
     rules = ((at, rule.entry) for at, rule in enumerate(corrections) if rule.entry)
     forced = [entry | exact | {"toponym": _corrected(at)} for at, entry in rules]
     table = pa.concat_tables([matched.cast(MATCHED), pa.Table.from_pylist(forced, MATCHED)])
-    table = _distinct(_nearest_variants(table, kind))
+    table = _promote_seats(_distinct(_nearest_variants(table, kind)))
     prominence = score(prominence_features(table), factors)
     prominence[np.asarray(pc.starts_with(table["toponym"], "\n"))] = _CERTAIN
     order = [("toponym", "ascending"), ("prominence", "descending"), ("place_id", "ascending")]
@@ -147,6 +149,20 @@ def _distinct(matched: pa.Table) -> pa.Table:
     groups = matched.sort_by(order).group_by(["toponym", "place_id"], use_threads=False)
     merged = groups.aggregate(list(rules.items()))
     return merged.rename_columns({f"{name}_{rule}": name for name, rule in rules.items()})
+
+
+def _promote_seats(table: pa.Table) -> pa.Table:
+    """A name that is usual for a province is usual for the city that it is called after.
+
+    Only provinces' names come with their languages, so Venedig would be a mere alias of Venice.
+    """
+    scope = pc.binary_join_element_wise(table["toponym"], table["country"], table["admin1"], "\n")
+    match = table["match"].to_numpy()
+    is_division = np.asarray(pc.is_in(table["kind"], pa.array(["county", "state"])))
+    shared = pc.is_in(scope, scope.filter(is_division & (match <= Match.USUAL)).unique())
+    is_seat = np.asarray(pc.and_(shared, pc.is_in(table["feature_code"], pa.array(_SEATS))))
+    promoted = np.where(is_seat & (match == Match.ALIAS), Match.USUAL, match).astype(np.int8)
+    return table.set_column(table.schema.names.index("match"), "match", [promoted])
 
 
 def _covers(table: pa.Table, grid: Grid, areas: bool) -> tuple[Array, Array]:
