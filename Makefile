@@ -21,7 +21,8 @@ lint: $(VENV)/with-dev
 	$(BIN)/mypy
 
 bench: $(VENV)/with-bench
-	for script in benchmarks/bench_*.py; do $(BIN)/python $$script || exit; done
+	@for script in benchmarks/bench_*.py; do echo "== $$script"; $(BIN)/python $$script || failed="$$failed $$script"; done; \
+	test -z "$$failed" || { echo "Failed:$$failed. docs/performance.md says what each peer needs."; exit 1; }
 
 install: $(VENV)/with-test
 

@@ -39,11 +39,14 @@ from toposcope.store.locations import Location
 _SHARD_BYTES = 18_000_000  # About three million words.
 _TASK_BYTES = 600_000_000
 _DRIVER_BYTE_SWEEPS = 60 * _SHARD_BYTES  # Some seconds of work, which need no checkpoint.
+# The system caches the disk anyway, and in the heap the chains leave a checkpoint no room.
+_KEEPING = StorageLevel.DISK_ONLY
 _SAVED = "state binary"
 # A row is a whole chain, so each gets a row group to itself.
 _SAVING = {
     "compression": "snappy",
     "parquet.enable.dictionary": "false",
+    "parquet.column.statistics.enabled": "false",
     "parquet.block.row.count.limit": "1",
 }
 
@@ -151,7 +154,7 @@ class SparkChains:
         problem, shared, before = self._problem, self._share(corpus), self._parcels
         clock = self.sampling
         after = before.mapPartitions(lambda rows: _advance(rows, problem, step, shared, clock))
-        self._parcels = after.persist(StorageLevel.MEMORY_AND_DISK)
+        self._parcels = after.persist(_KEEPING)
         reports = _news(self._parcels)
         before.unpersist()
         return reports
@@ -179,7 +182,7 @@ class SparkChains:
                 yield from ((name, pack(table)) for name, table in decoded.items())
 
         packed = packed_frame(spark, self._parcels.flatMap(tables))
-        self._packed = packed.persist(StorageLevel.DISK_ONLY)
+        self._packed = packed.persist(_KEEPING)
         return {table.name: unpack(packed, table.name, table.schema) for table in DECODED}
 
     def release(self) -> None:
@@ -222,7 +225,7 @@ def _build_shards(tagged: DataFrame, count: int, passage_words: int) -> RDD[_Par
             yield pa.record_batch(parcel._asdict())
 
     rows = grouped.mapInArrow(build, "state binary, news binary").rdd
-    return rows.map(lambda row: _Parcel(*map(bytes, row))).persist(StorageLevel.MEMORY_AND_DISK)
+    return rows.map(lambda row: _Parcel(*map(bytes, row))).persist(_KEEPING)
 
 
 def _tasks(documents: DataFrame) -> tuple[int, Column]:
