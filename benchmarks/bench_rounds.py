@@ -1,4 +1,4 @@
-"""The bytes and CPU seconds of a round, with no Spark. docs/cluster.md extrapolates from them.
+"""The bytes and CPU seconds of a round, with no Spark. docs/wikipedia.md extrapolates from them.
 
 python benchmarks/bench_rounds.py [BOOKS...]
 """
