@@ -28,7 +28,7 @@ def files(tmp_path):
     with zipfile.ZipFile(tmp_path / "NA.zip", "w") as archive:
         archive.writestr("readme.txt", "About this dump")
         archive.writestr("NA.txt", DUMP)
-    alternates = "1\t12\ten\tOld Zorb\t\t\t\t\t\t\n2\t12\tlink\tZlink\t\t\t\t\t\t\n"
+    alternates = "1\t12\ten\tOld Zorb\t\t\t\t\t\t\n2\t12\tlink\tZqxlink\t\t\t\t\t\t\n"
     (tmp_path / "alternateNamesV2.txt").write_text(alternates + "3\t2643743\t\tSmoke\t\t\t\t\t\t\n")
     (tmp_path / "own.csv").write_text("Name;Latitude;Longitude\nParis;-4,5;33,25\n")
     return tmp_path
@@ -36,7 +36,7 @@ def files(tmp_path):
 
 @pytest.mark.parametrize("replace", [False, True])
 def test_dumps_alternate_names_and_own_tables_are_joined(spark, tagged_of, files, replace):
-    text = "[Kwotid] [QWL] [Quoted Wells] [old zorb] [Zlink] [Smoke] [Paris] [Oslo]"
+    text = "[Kwotid] [QWL] [Quoted Wells] [old zorb] [Zqxlink] [Smoke] [Paris] [Oslo]"
     tagged = spark.createDataFrame(tagged_of([text]))
     candidates = find_candidates(tagged, gazetteers(files, replace=replace), ModelSettings("paper"))
     best = candidates.table.to_pandas().groupby("toponym").first()
@@ -45,7 +45,7 @@ def test_dumps_alternate_names_and_own_tables_are_joined(spark, tagged_of, files
     assert best.place_id["quoted wells"] == 11
     assert best.loc["old zorb", ["place_id", "cell"]].tolist() == [12, 7080]
     assert best.loc["paris", ["lat", "lon"]].tolist() == [-4.5, 33.25]
-    assert not {"qwl", "zlink"} & set(best.index)
+    assert not {"qwl", "zqxlink"} & set(best.index)
     assert ("oslo" in best.index, "smoke" in best.index) == (not replace, not replace)
     assert set(candidates.cells) == set(candidates.table["cell"].to_pylist())
 
