@@ -158,7 +158,7 @@ def _promote_seats(table: pa.Table) -> pa.Table:
     """
     scope = pc.binary_join_element_wise(table["toponym"], table["country"], table["admin1"], "\n")
     match = table["match"].to_numpy()
-    is_division = np.asarray(pc.is_in(table["kind"], pa.array(["county", "state"])))
+    is_division = np.asarray(pc.equal(table["kind"], "county"))
     shared = pc.is_in(scope, scope.filter(is_division & (match <= Match.USUAL)).unique())
     is_seat = np.asarray(pc.and_(shared, pc.is_in(table["feature_code"], pa.array(_SEATS))))
     promoted = np.where(is_seat & (match == Match.ALIAS), Match.USUAL, match).astype(np.int8)
