@@ -7,7 +7,7 @@ import psutil
 import pytest
 from pyarrow import fs
 
-from toposcope.store.reading import Run
+from toposcope.store.reading import Run, open_run
 
 pytestmark = pytest.mark.heavy
 
@@ -43,3 +43,12 @@ def test_a_cluster_on_s3_gives_the_local_tables_though_an_executor_is_killed(
         fs.copy_files(stored, str(tmp_path / "copy" / name), source_filesystem=s3.client)
     assert_same_tables(Run(str(tmp_path / "copy"), manifest), local)
     assert not s3.client.get_file_info(fs.FileSelector("bucket/map/_toposcope/leases", True))
+
+
+def test_one_core_and_two_give_the_same_tables(corpus, submit, assert_same_tables, tmp_path):
+    for cores in (1, 2):
+        arguments = "run", corpus, "--out", tmp_path / str(cores), *OPTIONS
+        job = submit("--master", f"local[{cores}]", *arguments)
+        said = job.stdout.read()
+        assert job.wait() == 0, said
+    assert_same_tables(open_run(tmp_path / "1"), open_run(tmp_path / "2"))
