@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,7 +15,8 @@ from toposcope.model.kernel import TokenIndex
 from toposcope.ragged import Array, bounds_by_owner, bounds_of, ranges
 from toposcope.tagging.languages import stop_hashes
 from toposcope.tagging.passages import cut_passages
-from toposcope.tagging.tokens import Shape, Tokens, tokenize, word_hashes
+from toposcope.tagging.tokens import Shape, Tokens, tokenize
+from toposcope.tagging.vocabulary import number_words
 
 SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages")
 
@@ -90,7 +90,8 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
     passages, passage_starts = _passages(tokens, cuts)
     names = [name_of(text) for text in spans["text"].to_pylist()]
     kept = np.flatnonzero(_is_model_word(tokens, batch["language"]) & ~in_name[:-1])
-    token_word, words = _number_words(tokens, kept, names)
+    numbers, spelt = number_words(tokens, kept, names)
+    token_word, words = numbers.astype(np.int32), pa.array(spelt, pa.string())
     passage = np.searchsorted(passage_starts, np.append(tokens.start[kept], starts), "right") - 1
     passage = (passage + first_passage).astype(np.int32)
     mentions = {
@@ -128,18 +129,6 @@ def _is_model_word(tokens: Tokens, languages: pa.ChunkedArray) -> Array:
         is_stop = pc.is_in(tokens.hash, pa.array(stop_hashes(language)))
         kept &= ~(in_language & np.asarray(is_stop))
     return np.asarray(kept)
-
-
-def _number_words(tokens: Tokens, kept: Array, names: list[str]) -> tuple[Array, pa.Array]:
-    """Each kept token's word and then each name's, and the words in order of first use."""
-    numbers, _ = pd.factorize(np.append(tokens.hash[kept], word_hashes(names)))
-    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
-    plain = kept[firsts[firsts < len(kept)]]
-    lower = tokens.codes.tobytes().decode("utf-32-le")
-    spans = zip(tokens.start[plain].tolist(), tokens.end[plain].tolist(), strict=True)
-    words = [lower[start:end] for start, end in spans]
-    words += [names[name] for name in (firsts[len(plain) :] - len(kept)).tolist()]
-    return numbers.astype(np.int32), pa.array(words, pa.string())
 
 
 def _pages(pages: pa.ChunkedArray, text_bounds: Array, doc: Array, starts: Array) -> pa.Array:

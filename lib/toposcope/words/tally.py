@@ -10,7 +10,6 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
@@ -18,7 +17,8 @@ from scipy import sparse
 from toposcope.gazetteer.keys import name_of
 from toposcope.ragged import Array, bounds_of, owners_of, ranges
 from toposcope.tagging.languages import stop_hashes
-from toposcope.tagging.tokens import Shape, Tokens, tokenize, word_hashes
+from toposcope.tagging.tokens import Shape, Tokens, tokenize
+from toposcope.tagging.vocabulary import number_words
 from toposcope.words.distributions import main_shares
 
 ONE = 64  # Shares are counted in fixed point, so that the order of adding makes no difference.
@@ -140,13 +140,7 @@ def _occurrences(
     kept = np.flatnonzero(_is_word(tokens, documents["language"]))
     names = [name_of(text) for text in toponyms.field("text").filter(lengths > 1).to_pylist()]
 
-    word, _ = pd.factorize(np.append(tokens.hash[kept], word_hashes(names)))
-    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(word), prepend=-1))
-    plain = kept[firsts[firsts < len(kept)]]
-    lower = tokens.codes.tobytes().decode("utf-32-le")
-    spans = zip(tokens.start[plain].tolist(), tokens.end[plain].tolist(), strict=True)
-    words = [lower[start:end] for start, end in spans]
-    words += [names[name] for name in (firsts[len(plain) :] - len(kept)).tolist()]
+    word, words = number_words(tokens, kept, names)
 
     inside = (tokens.shape[kept - 1] <= Shape.TITLE) & (tokens.breaks[kept] < 2) & ~in_name[kept]
     inside |= (tokens.codes[tokens.start[kept - 1]] == ord(",")) & ~in_name[kept]
