@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from toposcope.export.sample import Sample
 from toposcope.export.scanning import positions, scan
-from toposcope.ragged import Array, bounds_by_owner, ranks_within
+from toposcope.ragged import Array, bounds_by_owner
 from toposcope.store.reading import Run
 
 CONTEXT_CHARS = 220
@@ -27,11 +27,24 @@ def choose_mentions(sample: Sample, per_place: int, in_all: int) -> pa.Table:
     limit = max(1, int(np.searchsorted(kept, in_all, "right")))
     chosen = counts[place] <= limit
     over = np.flatnonzero(~chosen)
-    luck = np.random.default_rng(0).random(len(over))
-    turn = ranks_within(place[over].astype(np.int64) * len(sample.doc_ids) + doc[over], luck)
-    chosen[over] = ranks_within(place[over], luck - turn) < limit
+    over = over[np.argsort(-np.random.default_rng(0).random(len(over)))]
+    over = over[_stable_order(_turns(place[over].astype(int) * len(sample.doc_ids) + doc[over]))]
+    chosen[over] = _turns(place[over]) < limit
     order = [(column, "ascending") for column in ("place", "doc", "start_char")]
     return sample.mentions.filter(chosen).sort_by(order)
+
+
+def _turns(owners: Array) -> Array:
+    """How many values of the same owner come before each."""
+    order = _stable_order(owners)
+    turns, ordered = np.empty_like(order), owners[order]
+    turns[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
+    return turns
+
+
+def _stable_order(keys: Array) -> Array:
+    """A stable `argsort`. NumPy sorts values several times faster than it sorts positions."""
+    return np.sort(keys.astype(int) * len(keys) + np.arange(len(keys))) % max(len(keys), 1)
 
 
 def read_excerpts(run: Run, doc_ids: pa.Array, mentions: pa.Table) -> list[Excerpt]:

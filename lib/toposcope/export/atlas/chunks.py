@@ -1,6 +1,7 @@
 """The atlas's data. Tables go column by column, and refer to each other's rows by number."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ import shapely
 
 from toposcope.export import palette, words
 from toposcope.export.atlas.metadata import describe_documents
-from toposcope.export.excerpts import choose_mentions, read_excerpts
+from toposcope.export.excerpts import Excerpt, choose_mentions, read_excerpts
 from toposcope.export.places import country_names
 from toposcope.export.routes import read_stops
 from toposcope.export.sample import Sample, take_sample
@@ -19,7 +20,7 @@ from toposcope.export.scanning import positions
 from toposcope.export.shapes import base_map, outlines_of
 from toposcope.gazetteer.embedded import look_up
 from toposcope.gazetteer.keys import name_keys
-from toposcope.ragged import Array, bounds_by_owner, ranks_within
+from toposcope.ragged import Array, bounds_by_owner, bounds_of, ranks_within
 from toposcope.store.reading import Run
 
 MAX_EXCERPTS = 200_000
@@ -38,38 +39,34 @@ Chunk = tuple[str, Any]
 
 def atlas_chunks(run: Run, document: str | None = None) -> Iterator[Chunk]:
     """Every chunk with its name. The first is all that the first view needs."""
-    sample = take_sample(run, document)
-    quoted = choose_mentions(sample, MAX_EXCERPTS_OF_A_PLACE, MAX_EXCERPTS)
-    stops = read_stops(run, sample.doc_ids[: sample.drawn])
-    vocabulary, all_words = words.commonest_words(run, MAX_WORDS)
-    shares = words.word_shares(run, vocabulary["word"])
-    first_places = _firsts(quoted["place"], _EXCERPTS_IN_A_CHUNK)
-    first_documents = _firsts(stops["doc"], _STOPS_IN_A_CHUNK)
-    word_chunks = len(shares) // _WORD_ROWS_IN_A_CHUNK + 1
-    index = {
-        "run": run.run_id,
-        "cellDegrees": words.grid_of(run).degrees,
-        "documents": {"all": sample.all_documents, "drawn": sample.drawn},
-        "words": {
-            "all": all_words,
-            "kept": len(vocabulary),
-            "chunks": word_chunks,
-            "smallestShare": words.SMALLEST_SHARE,
-        },
-        "suggestions": words.suggested_words(run),
-        "allPlaces": sample.all_places,
-        "firstPlaces": first_places,
-        "firstDocuments": first_documents,
-        "countries": country_names(),
-        "palette": {name: value for name, value in vars(palette).items() if name.isupper()},
-    }
-    yield "index", index | _map(sample.places)
-    yield "documents", describe_documents(run, sample.doc_ids) | _tallies(sample, stops)
-    yield "counts", _counts(sample)
-    yield "regions", _regions(run)
-    yield from _passages(run, sample, quoted, first_places)
-    yield from _routes(sample, stops, first_documents)
-    yield from _words(vocabulary, shares, word_chunks)
+    # Reading and sorting release the interpreter, so the words are made ready on another core.
+    with ThreadPoolExecutor(1) as aside:
+        wording = aside.submit(_words, run)
+        sample = take_sample(run, document)
+        quoted = choose_mentions(sample, MAX_EXCERPTS_OF_A_PLACE, MAX_EXCERPTS)
+        stops = read_stops(run, sample.doc_ids[: sample.drawn])
+        first_places = _firsts(quoted["place"], _EXCERPTS_IN_A_CHUNK)
+        first_documents = _firsts(stops["doc"], _STOPS_IN_A_CHUNK)
+        index = _map(sample.places) | {
+            "run": run.run_id,
+            "cellDegrees": words.grid_of(run).degrees,
+            "documents": {"all": sample.all_documents, "drawn": sample.drawn},
+            "suggestions": words.suggested_words(run),
+            "allPlaces": sample.all_places,
+            "firstPlaces": first_places,
+            "firstDocuments": first_documents,
+            "countries": country_names(),
+            "palette": {name: value for name, value in vars(palette).items() if name.isupper()},
+        }
+        excerpts = aside.submit(read_excerpts, run, sample.doc_ids, quoted)
+        about_words, word_chunks = wording.result()
+        yield "index", index | {"words": about_words}
+        yield "documents", describe_documents(run, sample.doc_ids) | _tallies(sample, stops)
+        yield "counts", _counts(sample)
+        yield "regions", _regions(run)
+        yield from _routes(sample, stops, first_documents)
+        yield from word_chunks
+        yield from _passages(quoted, excerpts.result(), first_places)
 
 
 def _map(places: pa.Table) -> dict[str, Any]:
@@ -92,12 +89,12 @@ def _lines(shape: Any) -> dict[str, Any]:
     points, line = shapely.get_coordinates(lines, return_index=True)
     steps = np.rint(points * _OUTLINE_STEPS).astype(int)
     steps[1:] -= steps[:-1].copy()
-    return {"closed": closed, "sizes": np.bincount(line).tolist(), "steps": steps.ravel().tolist()}
+    return {"closed": closed, "sizes": np.bincount(line), "steps": steps.ravel()}
 
 
 def _tallies(sample: Sample, stops: pa.Table) -> dict[str, Any]:
     return {
-        name: np.bincount(rows["doc"].to_numpy(), minlength=len(sample.doc_ids)).tolist()
+        name: np.bincount(rows["doc"].to_numpy(), minlength=len(sample.doc_ids))
         for name, rows in (("mentions", sample.mentions), ("stops", stops))
     }
 
@@ -117,13 +114,13 @@ def _regions(run: Run) -> dict[str, Any]:
     return _columns(regions) | {"all": total}
 
 
-def _passages(run: Run, sample: Sample, quoted: pa.Table, firsts: list[int]) -> Iterator[Chunk]:
-    excerpts = read_excerpts(run, sample.doc_ids, quoted)
+def _passages(quoted: pa.Table, excerpts: list[Excerpt], firsts: list[int]) -> Iterator[Chunk]:
     rows = quoted.select(["place", "doc", "start_char", "demonym", "page"])
     rows = rows.append_column("percent", [_percent(quoted)])
     for number, (low, high) in enumerate(_slices(quoted["place"], firsts)):
         yield f"passages-{number}", _columns(rows[low:high]) | {"text": excerpts[low:high]}
-    yield "namesakes", _namesakes(sorted({" ".join(name.split()) for _, name, _ in excerpts}))
+    written = {name for _, name, _ in excerpts}
+    yield "namesakes", _namesakes(sorted({" ".join(name.split()) for name in written}))
 
 
 def _namesakes(names: list[str]) -> dict[str, Any]:
@@ -140,16 +137,31 @@ def _routes(sample: Sample, stops: pa.Table, firsts: list[int]) -> Iterator[Chun
         yield f"routes-{number}", _columns(rows.drop_columns("place_id")[low:high])
 
 
-def _words(vocabulary: pa.Table, shares: pa.Table, chunks: int) -> Iterator[Chunk]:
-    """Words that start with the same two letters share a chunk, so that one can be completed."""
+def _words(run: Run) -> tuple[dict[str, Any], Iterator[Chunk]]:
+    """What the index says of the words, and their chunks.
+
+    Words that start with the same two letters share a chunk, so that one can be completed.
+    """
+    vocabulary, total = words.commonest_words(run, MAX_WORDS)
+    shares = words.word_shares(run, vocabulary["word"])
+    chunks = len(shares) // _WORD_ROWS_IN_A_CHUNK + 1
     padded = (f"{word}\0\0" for word in vocabulary["word"].to_pylist())
     chunk = np.array([(ord(word[0]) * 131 + ord(word[1])) % chunks for word in padded], int)
-    word = shares["word"].to_numpy()
-    shares = shares.take(np.lexsort((-shares["share"].to_numpy(), word, chunk[word])))
-    vocabulary = vocabulary.append_column("cells", [np.bincount(word, minlength=len(chunk))])
-    for number, (low, high) in enumerate(pairwise(bounds_by_owner(chunk[word], chunks))):
-        own = shares.select(["cell", "share"])[low:high]
-        yield f"words-{number}", _columns(vocabulary.filter(chunk == number)) | _columns(own)
+    word, order = shares["word"].to_numpy(), np.argsort(chunk, kind="stable")
+    # By chunk, by word, and then from the largest share down. A share is at most 1.
+    key = 2.0 * np.argsort(order)[word] - shares["share"].to_numpy()
+    shares = shares.select(["cell", "share"]).take(np.argsort(key, kind="stable"))
+    cells = np.bincount(word, minlength=len(chunk))
+    vocabulary = vocabulary.append_column("cells", [cells]).take(order)
+    bounds, rows = bounds_by_owner(chunk, chunks), bounds_of(cells[order])
+    about = {"all": total, "kept": len(vocabulary), "chunks": chunks}
+    return about | {"smallestShare": words.SMALLEST_SHARE}, (
+        (
+            f"words-{number}",
+            _columns(vocabulary[low:high]) | _columns(shares[rows[low] : rows[high]]),
+        )
+        for number, (low, high) in enumerate(pairwise(bounds))
+    )
 
 
 def _firsts(owners: pa.ChunkedArray, rows: int) -> list[int]:
@@ -166,13 +178,13 @@ def _percent(mentions: pa.Table) -> Array:
     return np.asarray(confidence * 100 + 1e-9).astype(np.int8)
 
 
-def _columns(table: pa.Table) -> dict[str, list[Any]]:
+def _columns(table: pa.Table) -> dict[str, Array | list[Any]]:
     return {name: _values(table[name]) for name in table.column_names}
 
 
-def _values(column: pa.ChunkedArray) -> list[Any]:
+def _values(column: pa.ChunkedArray) -> Array | list[Any]:
     if pa.types.is_floating(column.type):
-        return np.nan_to_num(column.to_numpy().astype(float)).round(4).tolist()
+        return np.nan_to_num(column.to_numpy().astype(float)).round(4)
     if pa.types.is_primitive(column.type) and not column.null_count:
-        return column.to_numpy().tolist()
+        return column.to_numpy()
     return column.to_pylist()

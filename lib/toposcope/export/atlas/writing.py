@@ -1,7 +1,7 @@
 """Writing the page, with its chunks beside it or inside it."""
 
 import base64
-import json
+import os
 import zlib
 from collections import deque
 from collections.abc import Iterator, Mapping
@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import TextIO
 
 import jinja2
+import orjson
 
 from toposcope.export.atlas.chunks import Chunk, atlas_chunks
 from toposcope.store.reading import Run
 
 _HERE = Path(__file__).parent
-_THREADS = 4
+_THREADS = min(os.cpu_count() or 1, 4)
 
 
 def write_folder(run: Run, folder: Path) -> None:
@@ -55,13 +56,15 @@ def _scripts(chunks: Iterator[Chunk]) -> Iterator[tuple[str, str]]:
     with ThreadPoolExecutor(_THREADS) as pool:
         pending: deque[Future[tuple[str, str]]] = deque()
         for name, content in chunks:
-            text = json.dumps(content, separators=(",", ":"), allow_nan=False)
+            text = orjson.dumps(
+                content, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+            )
             pending.append(pool.submit(_script, name, text))
             if len(pending) > 2 * _THREADS:
                 yield pending.popleft().result()
         yield from (script.result() for script in pending)
 
 
-def _script(name: str, text: str) -> tuple[str, str]:
-    packed = base64.b64encode(zlib.compress(text.encode(), 1)).decode()
+def _script(name: str, text: bytes) -> tuple[str, str]:
+    packed = base64.b64encode(zlib.compress(text, 1)).decode()
     return name, f'atlasChunk("{name}","{packed}")'
