@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+import zipfile
 
 import openpyxl
 import pyarrow as pa
@@ -142,3 +143,52 @@ def test_parquet_rows_keep_their_numbers_in_any_part(read):
     pq.write_table(pa.table({"text": list("abcde")}), stream, row_group_size=2)
     documents = read("a.parquet", stream.getvalue(), parts=4)
     assert [(d.doc_id[-1], d.text) for d in documents] == list(zip("12345", "abcde", strict=True))
+
+
+LONG = "Bath " * 20_000
+
+
+def repeated(count):
+    return pa.DictionaryArray.from_arrays([0] * count, [LONG])
+
+
+@pytest.mark.parametrize("store_schema", [True, False])
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda: {"text": repeated(100_000)},
+        lambda: {"text": ["a"], "tags": pa.ListArray.from_arrays([0, 100_000], repeated(100_000))},
+        lambda: {"text": ["a"] * 500, "in": pa.StructArray.from_arrays([repeated(500)], ["b"])},
+        lambda: {"text": ["a"], "n": pa.ListArray.from_arrays([0, 10**6], pa.repeat(0, 10**6))},
+    ],
+)
+def test_what_parquet_stores_once_counts_each_time_it_is_used(read, columns, store_schema):
+    stream = io.BytesIO()
+    pq.write_table(pa.table(columns()), stream, compression="zstd", store_schema=store_schema)
+    *documents, reject = read("a.parquet", stream.getvalue(), max_document_mb=1)
+    assert "200 times" in reject.reason
+    assert len(documents) <= 10
+
+
+def test_parquets_nested_columns_are_read_as_they_are(read):
+    tags = [["a", None, "b"], None, ["a"]] * 100
+    others = {"tags": tags, "who": [{"names": own, "n": 1} for own in tags]}
+    table = pa.table({"text": pa.array(["Bath"] * 300).dictionary_encode(), **others})
+    table = table.append_column("map", pa.array([[("k", "v")]] * 300, pa.map_("string", "string")))
+    table = table.append_column("counts", [[[1, 2]] * 300])
+    pq.write_table(table, stream := io.BytesIO(), row_group_size=140)
+    found = [document.metadata for document in read("a.parquet", stream.getvalue())]
+    assert found == table.drop_columns("text").to_pylist()
+
+
+def test_a_workbooks_shared_text_counts_each_time_it_is_used(read, monkeypatch):
+    monkeypatch.setattr("toposcope.spreadsheets.sheets._SMALL_WORKBOOK", 0)
+    book, written, stream = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    for cell in ["text", *["x"] * 500]:
+        book.active.append([cell])
+    book.save(written)
+    with zipfile.ZipFile(written) as old, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"<t>x</t>", f"<t>{LONG}</t>".encode()))
+    (reject,) = read("a.xlsx", stream.getvalue())
+    assert "200 times" in reject.reason

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from toposcope.corpus.documents import Document, Reject, Span
+from toposcope.corpus.documents import Document, Span
 from toposcope.corpus.markup import decode_markup, parse_xml, words_of
 from toposcope.corpus.rows import gold_span
 from toposcope.corpus.source import Items, Source
@@ -15,11 +15,7 @@ def read_lgl(source: Source) -> Items:
     articles = parse_xml(decode_markup(source.read_all()), source.longest).findall("article")
     if not articles:
         raise InputError("it has no <article> element, so it is not in LGL's layout")
-    for number, article in enumerate(articles, start=1):
-        try:
-            yield _document(article, f"{source.name}#{number}")
-        except InputError as error:
-            yield Reject(f"{source.name}#{number}", str(error))
+    return source.each(articles, _document)
 
 
 def _document(article: Element, numbered: str) -> Document:

@@ -1,15 +1,16 @@
 """What a reader is given, and the limits that all readers keep."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.errors import InputError
 
 Items = Iterator[Document | Reject]
+Record = TypeVar("Record")
 
 MAX_DEPTH = 256  # Of elements in XML, and of lists and objects in JSON.
 MAX_EXPANSION = 200  # Prose compresses about 4 times, and a wiki's full history about 25.
@@ -58,6 +59,14 @@ class Source:
         self.check_length(self.size())
         return self.stream.read()
 
+    def each(self, records: Iterable[Record], read: Callable[[Record, str], Document]) -> Items:
+        """What `read` makes of each record and its numbered name. A bad one costs no other."""
+        for number, record in enumerate(records, start=1):
+            try:
+                yield read(record, f"{self.name}#{number}")
+            except InputError as error:
+                yield Reject(f"{self.name}#{number}", str(error))
+
     def check_length(self, length: int) -> None:
         if length > self.longest:
             raise InputError(
@@ -65,8 +74,11 @@ class Source:
                 "document (corpus.max_document_mb)"
             )
 
+    def most_expanded(self, compressed: int) -> int:
+        return max(self.longest, MAX_EXPANSION * compressed)
+
     def check_expansion(self, expanded: int, compressed: int) -> None:
-        if expanded > max(self.longest, MAX_EXPANSION * compressed):
+        if expanded > self.most_expanded(compressed):
             raise InputError(
                 f"it decompresses to more than {self.settings.max_document_mb} MB and more than "
                 f"{MAX_EXPANSION} times its size, which is the limit"

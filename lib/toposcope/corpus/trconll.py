@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element
 
-from toposcope.corpus.documents import Document, Reject
+from toposcope.corpus.documents import Document
 from toposcope.corpus.markup import decode_markup, parse_xml
 from toposcope.corpus.rows import gold_span
 from toposcope.corpus.source import Items, Source
@@ -17,11 +17,7 @@ def read_trconll(source: Source) -> Items:
     docs = list(parse_xml(decode_markup(source.read_all()), source.longest).iter("doc"))
     if not docs:
         raise InputError("it has no <doc> element, so it is not in TR-CoNLL's layout")
-    for number, doc in enumerate(docs, start=1):
-        try:
-            yield _document(doc, f"{source.name}#{number}")
-        except InputError as error:
-            yield Reject(f"{source.name}#{number}", str(error))
+    return source.each(docs, _document)
 
 
 def _document(doc: Element, numbered: str) -> Document:

@@ -178,11 +178,24 @@ def _records(lines: Iterable[str | InputError], separator: str, **options: Any) 
 def _workbook(stream: BinaryIO) -> list[tuple[str, Iterator[Record]]]:
     import openpyxl
 
+    characters = 0
+
+    def check(expanded: int) -> None:
+        if expanded > max(_WORKBOOK_EXPANSION * compressed, _SMALL_WORKBOOK):
+            raise InputError(f"it expands more than the limit of {_WORKBOOK_EXPANSION} times")
+
+    def counted(records: Iterator[Record]) -> Iterator[Record]:
+        """A text that is stored once may be in every cell."""
+        nonlocal characters
+        for record in records:
+            characters += sum(len(cell) for cell in record.cells if isinstance(cell, str))
+            check(characters)
+            yield record
+
     try:
         members = zipfile.ZipFile(stream).infolist()
-        allowed = _WORKBOOK_EXPANSION * sum(member.compress_size for member in members)
-        if sum(member.file_size for member in members) > max(allowed, _SMALL_WORKBOOK):
-            raise InputError(f"it expands more than the limit of {_WORKBOOK_EXPANSION} times")
+        compressed = sum(member.compress_size for member in members)
+        check(sum(member.file_size for member in members))
         with warnings.catch_warnings(action="ignore"):  # They are about styles.
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     except InputError:
@@ -190,7 +203,7 @@ def _workbook(stream: BinaryIO) -> list[tuple[str, Iterator[Record]]]:
     except Exception as error:  # openpyxl has no error of its own.
         raise InputError(f"it is not a readable xlsx workbook: {error}") from error
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    return [(sheet.title, _worksheet(sheet)) for sheet in visible]
+    return [(sheet.title, counted(_worksheet(sheet))) for sheet in visible]
 
 
 def _worksheet(sheet: Any) -> Iterator[Record]:
