@@ -34,6 +34,11 @@ Cambridge
     assert article.metadata == {}
 
 
+def test_entities_and_the_arguments_that_stand_for_words(read):
+    markup = "{{lang|de|x=1|K&ouml;ln}}{{ndash}}{{nowrap|a| 1 =[[:Z&#252;rich|]]}} &#x41;{{{1}}}"
+    assert read("a.xml", dump(page("A", markup)))[0].text == "Köln–Zürich A"
+
+
 @pytest.mark.parametrize(
     "markup",
     [

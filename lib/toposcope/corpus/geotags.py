@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from mwparserfromhell.nodes import Template
-from mwparserfromhell.wikicode import Wikicode
 
-from toposcope.corpus.wikitext import template_name
+from toposcope.corpus.wikitree import Wikitree, template_name
 from toposcope.spreadsheets.numbers import parse_degrees
 
 Point = tuple[float, float]
@@ -43,17 +42,11 @@ _FIELDS = [
 ]
 
 
-def find_geotag(code: Wikicode) -> Point | None:
+def find_geotag(tree: Wikitree) -> Point | None:
     """The coordinates shown at the title, or else the infobox's. Those in the text are neither."""
-    templates = [(template_name(template), template) for template in code.ifilter_templates()]
-    at_title = (_stated(mark) for name, mark in _marks(templates) if _is_title(name, mark))
-    boxes = (template for name, template in templates if _INFOBOX.match(name))
-    in_boxes = (point for box in boxes for point in _in_infobox(box))
+    at_title = map(_stated, filter(_is_title, tree.templates(_COORDINATES.fullmatch)))
+    in_boxes = (point for box in tree.templates(_INFOBOX.match) for point in _in_infobox(box))
     return next(filter(None, at_title), None) or next(filter(None, in_boxes), None)
-
-
-def _marks(templates: Sequence[tuple[str, Template]]) -> Iterator[tuple[str, Template]]:
-    return (pair for pair in templates if _COORDINATES.fullmatch(pair[0]))
 
 
 def _arguments(template: Template) -> dict[str, str]:
@@ -62,8 +55,8 @@ def _arguments(template: Template) -> dict[str, str]:
     }
 
 
-def _is_title(name: str, template: Template) -> bool:
-    arguments = _arguments(template)
+def _is_title(template: Template) -> bool:
+    name, arguments = template_name(template.name), _arguments(template)
     if name == "coordinate":
         return "article" in arguments or "text" not in arguments
     display = arguments.get("display", "").lower()
@@ -91,10 +84,13 @@ def _stated(template: Template) -> Point | None:
 def _in_infobox(box: Template) -> Iterator[Point | None]:
     for field in box.params:
         if _COORDINATES_FIELD.fullmatch(str(field.name).strip().lower()):
-            inside = [(template_name(t), t) for t in field.value.ifilter_templates()]
-            yield from (_stated(mark) for _, mark in _marks(inside))
+            for inside in field.value.ifilter_templates():
+                if _COORDINATES.fullmatch(template_name(inside.name)):
+                    yield _stated(inside)
     arguments = _arguments(box)
-    if re.search(r"crater|krater|lunar|mond|mars\b", template_name(box)) or arguments.get("globe"):
+    if re.search(r"crater|krater|lunar|mond|mars\b", template_name(box.name)) or arguments.get(
+        "globe"
+    ):
         return
     for lat, lon in _FIELDS:
         if arguments.get(lat[0]) and arguments.get(lon[0]):

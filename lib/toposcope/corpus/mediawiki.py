@@ -103,10 +103,10 @@ def _article(page: Element, wiki: _Wiki, source: Source) -> Document | None:
     may_be_geotagged = MAY_BE_GEOTAGGED.search(markup)
     if source.settings.only_geotagged and not may_be_geotagged:
         return None
-    code = parse_wikitext(markup)
-    geotag = find_geotag(code) if may_be_geotagged else None
+    tree = parse_wikitext(markup)
+    geotag = find_geotag(tree) if may_be_geotagged else None
     if source.settings.only_geotagged and not geotag:
         return None
     metadata = {"lat": geotag[0], "lon": geotag[1]} if geotag else {}
-    text = plain_text(code, wiki.unshown)
+    text = plain_text(tree, wiki.unshown)
     return Document(f"{wiki.name}:{title}", text, title, wiki.lang, metadata=metadata)

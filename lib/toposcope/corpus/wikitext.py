@@ -3,18 +3,17 @@
 import html
 import re
 from collections.abc import Collection, Iterator
-from typing import Any
 
-import mwparserfromhell
-from mwparserfromhell import nodes
-from mwparserfromhell.wikicode import Wikicode
+from mwparserfromhell.parser import tokens as signs
 
 from toposcope.corpus.source import check_depth
+from toposcope.corpus.wikitree import Content, Node, Wikitree, template_name
 from toposcope.errors import InputError
 
 MAX_CHARACTERS = 4_000_000  # Twice what Wikipedia allows.
 MAX_OPEN = 40  # The parser's time grows steeply with the brackets that are open at once.
 
+# Patterns start with a plain character where they can, to which `re` then skips ahead.
 _UNSHOWN = "ref references gallery math chem ce timeline score imagemap source syntaxhighlight"
 _UNSHOWN += " graph mapframe maplink hiero templatedata includeonly table"
 _TAGS = re.compile(r"<!--|<(/?)([a-zA-Z][a-zA-Z0-9]{0,15})(?:[\s/][^<>]*)?>")
@@ -22,7 +21,7 @@ _BREAKING = frozenset("br p div li blockquote dd dt hr poem center".split())
 _BRACKETS = re.compile(r"\{\{|\[\[|^[: ]*\{\||\}\}|\]\]|^ *\|\}(?!\})", re.MULTILINE)
 _OPENERS = {"}}": "{{", "]]": "[[", "|}": "{|"}
 _WEB_LINK = re.compile(
-    r"(?<!\[)\[(?:https?:|ftp:)?//[^\s\[\]{}]*([^\[\]\n]*)\]|\bhttps?://[^\s|{}\[\]]*"
+    r"\[(?<!\[\[)(?:https?:|ftp:)?//[^\s\[\]{}]*([^\[\]\n]*)\]|h(?<!\wh)ttps?://[^\s|{}\[\]]*"
 )
 _UNCLOSED_LINK = re.compile(r"\[(?<!\[\[)(?=//|[\w+.-]{1,20}:)")
 _MEDIA = frozenset(
@@ -36,39 +35,36 @@ _APPENDIX = re.compile(
 )
 # Templates that stand for words in a sentence, with the arguments that give those words.
 _INLINE = (
-    (re.compile(r"nowrap|nobr|small|vanchor|ill|flag|flagcountry|lang-\w+"), [1]),
-    (re.compile(r"lang|transl|langx"), [2]),
-    (re.compile(r"convert|cvt|converter"), [1, 2]),
+    (re.compile(r"nowrap|nobr|small|vanchor|ill|flag|flagcountry|lang-\w+"), ["1"]),
+    (re.compile(r"lang|transl|langx"), ["2"]),
+    (re.compile(r"convert|cvt|converter"), ["1", "2"]),
 )
 _SIGNS = {"ndash": "–", "mdash": "—", "snd": " – ", "spaced ndash": " – ", "nbsp": " ", "'": "'"}
 _TIDYING = (
     (re.compile(r"''+|__[A-Z_]{3,30}__|\{\{+|\}\}+|\[\[|\]\]"), ""),
-    (re.compile(r"[ \t]{2,}|\t"), " "),
-    (re.compile(r" ?\([ ,;:]*\)|(?<=\()[ ,;]+"), ""),
+    (re.compile(r" [ \t]+|\t[ \t]*"), " "),
+    (re.compile(r" \([ ,;:]*\)|\([ ,;:]*\)"), ""),
+    (re.compile(r"\([ ,;]+"), "("),
     (re.compile(r" \n ?|\n "), "\n"),
-    (re.compile(r"\n{3,}"), "\n\n"),
+    (re.compile(r"\n\n\n+"), "\n\n"),
 )
 
 
-def parse_wikitext(markup: str) -> Wikicode:
+def parse_wikitext(markup: str) -> Wikitree:
     """The parse of an article, without its comments, notes and HTML tags."""
     if len(markup) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
     markup = _WEB_LINK.sub(lambda link: link[1] or "", "".join(_outside_tags(markup)))
     markup = _UNCLOSED_LINK.sub("&#91;", markup.replace("<", "&lt;"))
-    return mwparserfromhell.parse("".join(_paired(markup)), skip_style_tags=True)
+    return Wikitree("".join(_paired(markup)))
 
 
-def plain_text(code: Wikicode, unshown: Collection[str] = ()) -> str:
+def plain_text(tree: Wikitree, unshown: Collection[str] = ()) -> str:
     """`unshown` holds a wiki's own names for images and categories, in lower case."""
-    text = "".join(_words(code, _MEDIA.union(unshown)))
+    text = "".join(_words(tree.content, _MEDIA.union(unshown)))
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
     return text.strip()
-
-
-def template_name(template: nodes.Template) -> str:
-    return " ".join(str(template.name).replace("_", " ").lower().split())
 
 
 def _outside_tags(markup: str) -> Iterator[str]:
@@ -109,41 +105,46 @@ def _paired(markup: str) -> Iterator[str]:
     yield markup[at:]
 
 
-def _words(code: Any, unshown: frozenset[str]) -> Iterator[str]:
+def _words(content: Content, unshown: frozenset[str]) -> Iterator[str]:
     appendix_level = 0
-    for node in code.nodes:
-        if isinstance(node, nodes.Heading):
-            if appendix_level and node.level > appendix_level:
-                continue
-            title = "".join(_words(node.title, unshown)).strip()
-            appendix_level = node.level if _APPENDIX.fullmatch(title) else 0
-            yield "" if appendix_level else f"\n\n{title}\n\n"
+    for node in content:
+        if isinstance(node, str):
+            yield "" if appendix_level else node
+        elif (kind := type(node.marks[0])) is signs.HeadingStart:
+            level = node.marks[0].level
+            if not appendix_level or level <= appendix_level:
+                title = "".join(_words(node.parts[0], unshown)).strip()
+                appendix_level = level if _APPENDIX.fullmatch(title) else 0
+                yield "" if appendix_level else f"\n\n{title}\n\n"
         elif appendix_level:
             continue
-        elif isinstance(node, nodes.Text):
-            yield node.value
-        elif isinstance(node, nodes.Wikilink):
+        elif kind is signs.WikilinkOpen:
             yield from _link(node, unshown)
-        elif isinstance(node, nodes.Template):
-            yield from _template(node, unshown)
-        elif isinstance(node, nodes.HTMLEntity):
-            yield html.unescape(str(node)).replace("\N{NO-BREAK SPACE}", " ")
-        elif isinstance(node, nodes.Tag) and node.self_closing:  # An item of a list, or a rule.
+        elif kind is signs.TemplateOpen:
+            yield _template(node, unshown)
+        elif kind is signs.HTMLEntityStart:
+            # One further mark says that it is a number, and two that this is hexadecimal.
+            entity = f"&{'#x'[: len(node.parts) - 1]}{node.parts[-1][0]};"
+            yield html.unescape(entity).replace("\N{NO-BREAK SPACE}", " ")
+        elif type(node.marks[-1]) is signs.TagCloseSelfclose:  # An item of a list, or a rule.
             yield "\n\n"
 
 
-def _link(link: nodes.Wikilink, unshown: frozenset[str]) -> Iterator[str]:
-    prefix, colon, _ = str(link.title).strip().partition(":")
+def _link(link: Node, unshown: frozenset[str]) -> Iterator[str]:
+    prefix, colon, _ = link.lead.lstrip().partition(":")
     if colon and prefix.strip().lower() in unshown:
         return
-    if link.text:
-        yield from _words(link.text, unshown)
+    if len(link.parts) > 1 and link.parts[1]:
+        yield from _words(link.parts[1], unshown)
     elif not (colon and _OTHER_LANGUAGE.fullmatch(prefix)):
-        yield "".join(_words(link.title, unshown)).lstrip(":")
+        yield "".join(_words(link.parts[0], unshown)).lstrip(":")
 
 
-def _template(template: nodes.Template, unshown: frozenset[str]) -> Iterator[str]:
-    name = template_name(template)
-    shown = next((positions for pattern, positions in _INLINE if pattern.fullmatch(name)), [])
-    arguments = [template.get(str(at)).value for at in shown if template.has(str(at))]
-    yield _SIGNS.get(name) or " ".join("".join(_words(a, unshown)).strip() for a in arguments)
+def _template(template: Node, unshown: frozenset[str]) -> str:
+    name = template_name(template.lead) if len(template.parts[0]) == 1 else ""
+    for pattern, positions in _INLINE:
+        if pattern.fullmatch(name):
+            arguments = template.arguments()
+            shown = (arguments[at] for at in positions if at in arguments)
+            return " ".join("".join(_words(part, unshown)).strip() for part in shown)
+    return _SIGNS.get(name, "")
