@@ -51,7 +51,7 @@ def geoparse(
     settings = GazetteerSettings(corrections=str(corrections), cell_degrees=degrees)
     gazetteers, tagging = open_gazetteers(settings), TaggingSettings(language=language)
     tables = [_geoparse(batch, tagging, gazetteers, run) for batch in _batches(texts)]
-    rows = pa.concat_tables([MENTIONS.schema.empty_table(), *tables])
+    rows = pa.concat_tables(tables or [MENTIONS.schema.empty_table()])
     return to_pandas(rows.set_column(0, "doc_id", rows["doc_id"].cast(pa.int64())))
 
 

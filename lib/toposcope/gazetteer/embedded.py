@@ -55,8 +55,7 @@ def look_up(keys: pa.Array) -> tuple[Array, pa.Table]:
 
 def key_ranges(keys: pa.Array) -> tuple[Array, Array]:
     """Where each key's rows start and end in `names()`."""
-    stored = (*string_buffers(names()["key"].chunk(0)), *string_buffers(keys))
-    return _bisect(*stored, 0), _bisect(*stored, 1)
+    return _bisect(*string_buffers(names()["key"].chunk(0)), *string_buffers(keys))
 
 
 def _read(name: str) -> pa.Table:
@@ -80,25 +79,29 @@ def string_buffers(strings: pa.Array) -> tuple[Array, Array]:
 
 
 @compiled
-def _bisect(bounds: Array, data: Array, key_bounds: Array, key_data: Array, side: int) -> Array:
-    """`numpy.searchsorted` for UTF-8 strings: `side` is 0 for left and 1 for right."""
-    positions = np.empty(len(key_bounds) - 1, np.int64)
-    for key in range(len(positions)):
-        low, high = 0, len(bounds) - 1
-        wanted = key_data[key_bounds[key] : key_bounds[key + 1]]
+def _bisect(bounds: Array, data: Array, key_bounds: Array, key_data: Array) -> tuple[Array, Array]:
+    """`numpy.searchsorted` for UTF-8 strings, on the left and on the right."""
+    first, last = np.empty(len(key_bounds) - 1, np.int64), np.empty(len(key_bounds) - 1, np.int64)
+    size = len(bounds) - 1
+    for key in range(len(first)):
+        low, high, start, end = 0, size, key_bounds[key], key_bounds[key + 1]
         while low < high:
             middle = (low + high) // 2
-            if _compare(data[bounds[middle] : bounds[middle + 1]], wanted) < side:
+            if _compare(data, bounds[middle], bounds[middle + 1], key_data, start, end) < 0:
                 low = middle + 1
             else:
                 high = middle
-        positions[key] = low
-    return positions
+        while high < size and not _compare(
+            data, bounds[high], bounds[high + 1], key_data, start, end
+        ):
+            high += 1
+        first[key], last[key] = low, high
+    return first, last
 
 
 @inlined
-def _compare(left: Array, right: Array) -> int:
-    for at in range(min(len(left), len(right))):
-        if left[at] != right[at]:
-            return -1 if left[at] < right[at] else 1
-    return len(left) - len(right)
+def _compare(left: Array, low: int, high: int, right: Array, start: int, end: int) -> int:
+    for at in range(min(high - low, end - start)):
+        if left[low + at] != right[start + at]:
+            return -1 if left[low + at] < right[start + at] else 1
+    return (high - low) - (end - start)

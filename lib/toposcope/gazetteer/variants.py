@@ -1,9 +1,11 @@
 """The keys under which a name from a text is looked up."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
+from itertools import chain
 
+import numpy as np
 import pyarrow as pa
 
 from toposcope.gazetteer import embedded
@@ -76,9 +78,8 @@ _EXCHANGES = (
     "dj:j ao:au au:a a:u a:e o:u e:i a:o borough:boro burgh:burg burg:berg ton:town "
     "rn:m c:e l:i 1:l 1:i 0:o f:s f:t u:n h:b li:h cl:d ii:u r:t"
 )
-_SWAPS = [
-    (a, b) for pair in _EXCHANGES.split() for a, b in (pair.split(":"), pair.split(":")[::-1])
-]
+_PAIRS = [pair.split(":")[::way] for pair in _EXCHANGES.split() for way in (1, -1)]
+_SWAPS = {old[0]: [pair for pair in _PAIRS if pair[0][0] == old[0]] for old, _ in _PAIRS}
 _SHORTEST_RESPELT, _LONGEST_RESPELT = 5, 24
 _LONGEST_NAME = 200
 
@@ -91,37 +92,41 @@ def queries_of(names: Sequence[str]) -> pa.Table:
     keys = name_keys(names)
     first, last = embedded.key_ranges(keys)
     unknown = (first == last).tolist()
-    reworded = [
-        (name, found.expand(replacement), variant)
-        for name, is_unknown in zip(names, unknown, strict=True)
-        if len(name) <= _LONGEST_NAME
+    short = [name if len(name) <= _LONGEST_NAME else "" for name in names]
+    reworded = [  # `sub` remembers its replacement, which `expand` would parse each time.
+        (at, pattern.sub(replacement, found[0], 1), variant)
         for variant, pattern, replacement in _RULES
-        if (is_unknown or variant == Variant.REWORDED) and (found := pattern.match(name))
+        for at, found in enumerate(map(pattern.match, short))
+        if found and (unknown[at] or variant == Variant.REWORDED)
     ]
-    other_keys = name_keys([text for _, text, _ in reworded]).to_pylist()
-    rows = [
-        (name, key, variant) for (name, _, variant), key in zip(reworded, other_keys, strict=True)
+    respelt = [
+        _respellings(key) if is_unknown else set()
+        for key, is_unknown in zip(keys.to_pylist(), unknown, strict=True)
     ]
-    for name, key, is_unknown in zip(names, keys.to_pylist(), unknown, strict=True):
-        rows.append((name, key, Variant.WRITTEN))
-        if is_unknown and key.isascii() and _SHORTEST_RESPELT <= len(key) <= _LONGEST_RESPELT:
-            rows += [(name, other, Variant.RESPELT) for other in set(_respellings(key)) - {key}]
-    return pa.table(list(map(list, zip(*rows, strict=True))) or [[], [], []], schema=QUERY)
+    own, counts = np.arange(len(names)), np.fromiter(map(len, respelt), int)
+    owners, texts, variants = zip(*reworded, strict=True) if reworded else ((), (), ())
+    owner = np.concatenate([np.array(owners, int), own, np.repeat(own, counts)])
+    key = [name_keys(texts), keys, pa.array(list(chain.from_iterable(respelt)), pa.string())]
+    rest = np.repeat([Variant.WRITTEN, Variant.RESPELT], [len(names), counts.sum()])
+    columns = pa.array(names, pa.string()).take(owner), pa.concat_arrays(key)
+    return pa.table([*columns, np.append(variants, rest).astype(np.int8)], schema=QUERY)
 
 
-def _respellings(key: str) -> Iterator[str]:
-    for old, new in _SWAPS:
-        at = key.find(old)
-        if at >= 0:
-            yield key.replace(old, new)
-        while at >= 0:
-            yield key[:at] + new + key[at + len(old) :]
-            at = key.find(old, at + 1)
-    yield from (key + "e", key + "s", key + "h")
-    for at in range(1, len(key)):
-        yield key[:at] + key[at] + key[at:]
-        if key[at] in "aehs" or key[at] == key[at - 1] or len(key) > 7:
-            yield key[:at] + key[at + 1 :]
-        if len(key) > 6 and at > 1:
-            yield key[: at - 1] + key[at] + key[at - 1] + key[at + 1 :]
-            yield from (key[:at] + letter + key[at:] for letter in "aeih")
+def _respellings(key: str) -> set[str]:
+    """The keys that are one exchange or one slip away."""
+    if not (key.isascii() and _SHORTEST_RESPELT <= len(key) <= _LONGEST_RESPELT):
+        return set()
+    found = [key + "e", key + "s", key + "h"]
+    for at, letter in enumerate(key):
+        head, tail = key[:at], key[at:]
+        for old, new in _SWAPS.get(letter, ()):
+            if tail.startswith(old):
+                found += head + new + tail[len(old) :], key.replace(old, new)
+        if at > 0:
+            found.append(head + letter + tail)
+            if letter in "aehs" or letter == head[-1] or len(key) > 7:
+                found.append(head + tail[1:])
+        if at > 1 and len(key) > 6:
+            found.append(head[:-1] + letter + head[-1] + tail[1:])
+            found += f"{head}a{tail}", f"{head}e{tail}", f"{head}i{tail}", f"{head}h{tail}"
+    return set(found) - {key}
