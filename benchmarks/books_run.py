@@ -7,8 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from books import BOOKS
-
 
 @contextmanager
 def books_run() -> Iterator[str]:
@@ -16,6 +14,8 @@ def books_run() -> Iterator[str]:
     if given := os.environ.get("TOPOSCOPE_BOOKS_RUN"):
         yield given
         return
+    from books import BOOKS  # Not before: a child's peak memory starts from its parent's.
+
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "toposcope", "run", str(BOOKS), "--out", folder]
         subprocess.run(command, check=True, capture_output=True)

@@ -12,8 +12,9 @@ from typing import Any
 
 from rich.cells import cell_len
 
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f]+")
-_FORMULA = re.compile(r"[\s\x00-\x1f]*[=+\-@＝＋－＠]")
+from toposcope.quoting import CONTROLS, guarded
+
+_UNPRINTABLE = re.compile(CONTROLS)
 _WIDEST_CELL = 100
 
 
@@ -92,10 +93,9 @@ def _shown(value: Any) -> str:
 
 
 def _spreadsheet_cell(value: Any) -> Any:
-    """Text gets an apostrophe before whatever a spreadsheet would take for a formula."""
     if isinstance(value, list | dict):
         return json.dumps(_plain(value), ensure_ascii=False)
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _plain(value)
+    return guarded(value) if isinstance(value, str) else _plain(value)
 
 
 def _plain(value: Any) -> Any:

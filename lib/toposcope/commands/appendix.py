@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from toposcope.cities.settings import AppendixSettings
-from toposcope.commands.cities import STATISTICS, add_analysis_options, settings_of
+from toposcope.commands.cities import STATISTICS, add_analysis_options
+from toposcope.commands.options import settings_of
 
 _SHORTHANDS = STATISTICS | {name: name for name in ("simulations", "sizes")}
 

@@ -1,11 +1,9 @@
 """Measure how well word vectors encode the distances between cities."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
 
 from toposcope.cities.settings import CitiesSettings
-from toposcope.commands.options import add_settings_options, assignments
-from toposcope.settings import Section, load_sections
+from toposcope.commands.options import add_settings_options, settings_of
 
 STATISTICS = {name: name for name in ("permutations", "replicates", "seed")}
 _SHORTHANDS = STATISTICS | {
@@ -36,14 +34,6 @@ def add_analysis_options(parser: ArgumentParser, permutations: str = "9,999") ->
     add("--replicates", metavar="N", help="for the bootstrap (default 1,999)")
     add("--seed", metavar="N", help="the seed of both (default 0)")
     add_settings_options(parser)
-
-
-def settings_of(
-    root: type[Section], arguments: Namespace, shorthands: Mapping[str, str]
-) -> Section:
-    options = {key: getattr(arguments, option) for option, key in shorthands.items()}
-    given = {key: value for key, value in options.items() if value is not None}
-    return load_sections(root, arguments.conf, assignments(arguments) | given)
 
 
 def execute(arguments: Namespace) -> None:

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from toposcope.cities.settings import CompareSettings
-from toposcope.commands.cities import STATISTICS, add_analysis_options, settings_of
+from toposcope.commands.cities import STATISTICS, add_analysis_options
+from toposcope.commands.options import settings_of
 
 _SHORTHANDS = STATISTICS | {name: name for name in ("x_metric", "y_metric", "log_y")}
 _METRICS = "standardised (default), euclidean, cosine, correlation, cityblock or braycurtis"

@@ -1,9 +1,10 @@
-"""The options that `run` and `evaluate` share, and the settings that they stand for."""
+"""The options that the jobs share, and the settings that they stand for."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
 
 from toposcope.errors import InputError
-from toposcope.settings import Settings, load_settings
+from toposcope.settings import Section, Settings, load_sections
 
 _SHORTHANDS = {
     "tagger": "tagging.tagger",
@@ -37,15 +38,21 @@ def add_settings_options(parser: ArgumentParser) -> None:
     parser.add_argument("--set", metavar="KEY=VALUE", action="append", help="one setting")
 
 
-def assignments(arguments: Namespace) -> dict[str, str]:
-    """What `--set` was given."""
-    for assignment in arguments.set or ():
+def run_settings(arguments: Namespace) -> Settings:
+    return settings_of(Settings, arguments, _SHORTHANDS)
+
+
+def settings_of(
+    root: type[Section], arguments: Namespace, shorthands: Mapping[str, str]
+) -> Section:
+    """The settings from `--conf`, `--set`, and the options that stand for a key, which win."""
+    options = {key: getattr(arguments, option) for option, key in shorthands.items()}
+    given = {key: value for key, value in options.items() if value is not None}
+    return load_sections(root, arguments.conf, _assignments(arguments.set or ()) | given)
+
+
+def _assignments(typed: Sequence[str]) -> dict[str, str]:
+    for assignment in typed:
         if "=" not in assignment:
             raise InputError(f"--set takes KEY=VALUE, as in model.sweeps=50, not {assignment!r}")
-    return dict(assignment.split("=", 1) for assignment in arguments.set or ())
-
-
-def run_settings(arguments: Namespace) -> Settings:
-    options = {key: getattr(arguments, option) for option, key in _SHORTHANDS.items()}
-    given = {key: value for key, value in options.items() if value is not None}
-    return load_settings(arguments.conf, assignments(arguments) | given)
+    return dict(assignment.split("=", 1) for assignment in typed)

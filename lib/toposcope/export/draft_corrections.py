@@ -5,15 +5,14 @@ from typing import Any, TextIO
 
 import pyarrow as pa
 
-from toposcope.gazetteer.corrections import FORMULA_STARTS
+from toposcope.quoting import guarded
 
 
 def write_draft(doubtful_names: pa.Table, file: TextIO) -> None:
     writer = csv.writer(file)
     writer.writerow(["name", "doc_id", "place_id", "lat", "lon", "note"])
     for row in doubtful_names.to_pylist():
-        guard = "'" if row["name"].startswith(FORMULA_STARTS) else ""
-        writer.writerow([guard + row["name"], "", "", "", "", _note(row)])
+        writer.writerow([guarded(row["name"]), "", "", "", "", _note(row)])
 
 
 def _note(row: dict[str, Any]) -> str:

@@ -7,12 +7,11 @@ import pyarrow as pa
 
 from toposcope.export.sample import Sample
 from toposcope.export.scanning import positions, scan
+from toposcope.quoting import Excerpt, excerpt
 from toposcope.ragged import Array, bounds_by_owner
 from toposcope.store.reading import Run
 
 CONTEXT_CHARS = 220
-
-Excerpt = tuple[str, str, str]  # The text before a name, the name, and the text after it.
 
 
 def choose_mentions(sample: Sample, per_place: int, in_all: int) -> pa.Table:
@@ -55,25 +54,8 @@ def read_excerpts(run: Run, doc_ids: pa.Array, mentions: pa.Table) -> list[Excer
     excerpts = [("", "", "")] * len(mentions)
     for index, text in _texts(run, doc_ids, np.diff(bounds) > 0):
         for row in rows[bounds[index] : bounds[index + 1]]:
-            excerpts[row] = excerpt(text, starts[row], ends[row])
+            excerpts[row] = excerpt(text, starts[row], ends[row], CONTEXT_CHARS)
     return excerpts
-
-
-def excerpt(text: str, start: int, end: int, context: int = CONTEXT_CHARS) -> Excerpt:
-    """A span and the whole words around it.
-
-    >>> excerpt("We sailed up to Luxor in a week or so.", 16, 21, context=9)
-    ('…up to ', 'Luxor', ' in a…')
-    """
-    if start <= context:
-        before = text[:start]
-    else:
-        low = start - context
-        before = "…" + text[text.find(" ", low, start) + 1 or low : start]
-    if end + context >= len(text):
-        return before, text[start:end], text[end:]
-    high = text.rfind(" ", end, end + context)
-    return before, text[start:end], text[end : high if high > end else end + context] + "…"
 
 
 def _texts(run: Run, doc_ids: pa.Array, wanted: Array) -> Iterator[tuple[int, str]]:

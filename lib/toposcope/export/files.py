@@ -8,6 +8,7 @@ from toposcope.errors import InputError
 from toposcope.export.layers import LAYERS, word_layer
 from toposcope.export.scanning import find_document
 from toposcope.export.words import word_map
+from toposcope.store.locations import Location
 from toposcope.store.reading import Run
 
 SUFFIXES = (".kml", ".kmz", ".geojson", ".csv", ".html", ".png", ".svg", ".pdf")
@@ -22,27 +23,33 @@ def export(
     document: str | None = None,
 ) -> None:
     """Write the corpus, one word or one document. An export that fails leaves `file` as it was."""
-    target = Path(file).expanduser()
-    _check(target, layer, word, document)
+    location = Location.of(file)
+    target = Path(location.path)
+    _check(location, layer, word, document)
     doc_id, title = (None, "toposcope") if document is None else find_document(run, document)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+        if beside := (target.parent if location.is_local else None):
+            beside.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=beside, prefix=".export-") as folder:
             draft = Path(folder, target.name)
             _write(run, draft, layer or "places", word, doc_id, title)
-            draft.replace(target)
+            if beside:
+                draft.replace(target)
+            else:
+                Location.of(draft).copy_to(location)
     except OSError as error:
         raise InputError(f"cannot export to {file}: {error.strerror or error}") from error
 
 
-def _check(file: Path, layer: str | None, word: str | None, document: str | None) -> None:
-    if file.suffix.lower() not in SUFFIXES:
+def _check(file: Location, layer: str | None, word: str | None, document: str | None) -> None:
+    suffix = Path(file.path).suffix.lower()
+    if suffix not in SUFFIXES:
         raise InputError(f"cannot export to {file}: its name must end in {', '.join(SUFFIXES)}")
-    if os.path.isdir(file):
+    if file.is_local and os.path.isdir(file.path):
         raise InputError(f"cannot export to {file}: it is a folder")
     if layer is not None and layer not in LAYERS:
         raise InputError(f"there is no layer {layer!r}; there are: {', '.join(LAYERS)}")
-    if layer is not None and file.suffix.lower() not in _TABULAR:
+    if layer is not None and suffix not in _TABULAR:
         raise InputError(f"only {' and '.join(_TABULAR)} files have a layer to choose")
     if word is not None and (layer is not None or document is not None):
         raise InputError("a word's map is of the whole corpus, and takes no layer or document")

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from lxml import etree
 
 from toposcope.export import palette, words
-from toposcope.export.excerpts import Excerpt, choose_mentions, read_excerpts
+from toposcope.export.excerpts import choose_mentions, read_excerpts
 from toposcope.export.kml_elements import (
     Element,
     K,
@@ -28,6 +28,7 @@ from toposcope.export.scanning import gather, scan
 from toposcope.export.shapes import disc, extents_of, path_through
 from toposcope.export.text import balloon_text, counted, label_text
 from toposcope.gazetteer.grid import Grid
+from toposcope.quoting import Excerpt
 from toposcope.store.reading import Run
 
 MAX_PLACES = 10_000
@@ -107,7 +108,7 @@ def write_kml(root: Element, file: Path) -> None:
     """Write KML, zipped if the file's name ends in `.kmz`."""
     xml = etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
     if file.suffix.lower() == ".kmz":
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=4) as archive:
             archive.writestr("doc.kml", xml)
     else:
         file.write_bytes(xml)

@@ -1,8 +1,8 @@
 """The parts of a KML 2.2 document, with their children in the order that the schema demands."""
 
+import math
 from typing import Any
 
-import numpy as np
 import shapely
 from lxml.builder import ElementMaker
 
@@ -53,9 +53,9 @@ def placemark(
 def shown_within(lat: float, lon: float, degrees: float, pixels: int = 256) -> Element:
     """A region that hides its feature until a square of so many degrees fills so many pixels."""
     half = degrees / 2
-    across = min(half / max(np.cos(np.radians(lat)), 0.01), 90)
+    across = min(half / max(math.cos(math.radians(lat)), 0.01), 90)
     north, south = min(max(lat, half - 90) + half, 90), max(min(lat, 90 - half) - half, -90)
-    middle = np.clip(lon, across - 180, 180 - across)
+    middle = min(max(lon, across - 180), 180 - across)
     sides = {"north": north, "south": south, "east": middle + across, "west": middle - across}
     return K.Region(
         K.LatLonAltBox(*(K(side, f"{value:.4f}") for side, value in sides.items())),

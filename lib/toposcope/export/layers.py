@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import shapely
 
 from toposcope.export import words
 from toposcope.export.places import read_places
@@ -73,14 +72,6 @@ def _regions(run: Run, document: str | None) -> Iterator[Features]:
         shares = gather(scan(run, "document_regions", ["cell", "share"], document))
         regions = regions.join(shares, "cell", join_type="inner").sort_by([("share", "descending")])
     yield Features(regions, words.grid_of(run).boxes(regions["cell"].to_numpy()))
-
-
-def points_of(rows: pa.Table) -> Array:
-    """Each row's point, or None where it has none."""
-    lat, lon = rows["lat"].to_numpy(), rows["lon"].to_numpy()
-    points = shapely.points(lon, lat)
-    points[np.isnan(lat)] = None
-    return points
 
 
 LAYERS: dict[str, Layer] = {

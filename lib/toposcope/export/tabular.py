@@ -1,33 +1,42 @@
 """A layer as GeoJSON or as CSV."""
 
 import codecs
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import shapely
 
-from toposcope.export.layers import Features, points_of
+from toposcope.export.layers import Features
 from toposcope.export.text import spreadsheet_cells
-
-_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+from toposcope.ragged import Array
 
 
 def write_geojson(layer: Iterable[Features], file: Path) -> None:
     """Write an RFC 7946 feature collection, with one feature on each line."""
-    with file.open("w", encoding="utf-8") as out:
-        out.write('{"type":"FeatureCollection","features":[')
-        separator = "\n"
+    with file.open("wb") as out:
+        out.write(b'{"type":"FeatureCollection","features":[')
+        separator = b"\n"
         for rows, shapes in layer:
-            geometries = shapely.to_geojson(points_of(rows) if shapes is None else shapes)
+            geometries = _points(rows) if shapes is None else _geometries(shapes)
             for row, geometry in zip(_plain(rows).to_pylist(), geometries, strict=True):
-                feature = f'"geometry":{geometry or "null"},"properties":{_json(row)}'
-                out.write(f'{separator}{{"type":"Feature",{feature}}}')
-                separator = ",\n"
-        out.write("\n]}\n")
+                feature = {"type": "Feature", "geometry": geometry, "properties": row}
+                out.write(separator + orjson.dumps(feature))
+                separator = b",\n"
+        out.write(b"\n]}\n")
+
+
+def _points(rows: pa.Table) -> Iterator[dict[str, Any] | None]:
+    for point in zip(rows["lon"].to_pylist(), rows["lat"].to_pylist(), strict=True):
+        yield None if None in point else {"type": "Point", "coordinates": point}
+
+
+def _geometries(shapes: Array) -> Iterator[orjson.Fragment | None]:
+    return (text and orjson.Fragment(text) for text in shapely.to_geojson(shapes))
 
 
 def write_csv(layer: Iterable[Features], file: Path) -> None:

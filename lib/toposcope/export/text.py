@@ -6,6 +6,8 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.quoting import CONTROLS, FORMULA
+
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
@@ -25,13 +27,13 @@ def label_text(text: str) -> str:
 
 
 def spreadsheet_cells(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Text with an apostrophe before whatever a spreadsheet would take for a formula.
+    """Each text on one line, and `guarded`.
 
-    >>> spreadsheet_cells(pa.array(["=1+1", " @A1", "Nile"])).to_pylist()
-    ["'=1+1", "' @A1", 'Nile']
+    >>> spreadsheet_cells(pa.array(["=1+1", " @A1", "Blue\\nNile"])).to_pylist()
+    ["'=1+1", "' @A1", 'Blue Nile']
     """
-    plain = pc.replace_substring_regex(texts, r"[\x00-\x1f\x7f-\x9f]+", " ")
-    return pc.replace_substring_regex(plain, r"^([\s\pZ\pC]*[=+\-@＝＋－＠])", r"'\1")
+    plain = pc.replace_substring_regex(texts, CONTROLS, " ")
+    return pc.replace_substring_regex(plain, f"^({FORMULA})", r"'\1")
 
 
 def counted(count: int, noun: str) -> str:

@@ -13,6 +13,7 @@ from toposcope.gazetteer import embedded
 from toposcope.gazetteer.entries import ENTRY, OWN_FEATURE_CODE, own_id
 from toposcope.gazetteer.files import GazetteerFile
 from toposcope.gazetteer.keys import name_keys
+from toposcope.quoting import unguarded
 from toposcope.spreadsheets import POINT_COLUMNS, Row, read_rows
 
 _COLUMNS = POINT_COLUMNS | {
@@ -20,7 +21,6 @@ _COLUMNS = POINT_COLUMNS | {
     "doc_id": ("document", "doc", "doc id"),
     "place_id": ("geonames_id", "geonameid", "geonames id", "place id"),
 }
-FORMULA_STARTS = ("=", "+", "-", "@")  # A cell that starts so is written with a ' before it.
 _NO_PLACE = ("none", "no place", "not a place", "no")
 
 
@@ -49,9 +49,8 @@ def read_corrections(path: str, gazetteers: Sequence[GazetteerFile]) -> tuple[Co
     for row, key in zip(rows, keys, strict=True):
         if not key:
             raise InputError(f"{row.where}: the name is missing")
-        new = Correction(
-            _unguarded(row, "name"), key, _unguarded(row, "doc_id"), _entry(row, entries)
-        )
+        name, doc_id = unguarded(row.text("name")), unguarded(row.text("doc_id"))
+        new = Correction(name, key, doc_id, _entry(row, entries))
         if corrections.setdefault((key, new.doc_id), new).entry != new.entry:
             raise InputError(f"{row.where}: an earlier line says otherwise about {new.name}")
     return tuple(corrections.values())
@@ -66,11 +65,6 @@ def applying(
     found = zip(name_keys(names).to_pylist(), keys, doc_ids, strict=True)
     scopes = (((key, doc), (bare, doc), (key, ""), (bare, "")) for key, bare, doc in found)
     return [next((known[scope] for scope in tried if scope in known), -1) for tried in scopes]
-
-
-def _unguarded(row: Row, column: str) -> str:
-    text = row.text(column)
-    return text.removeprefix("'") if text[1:].startswith(FORMULA_STARTS) else text
 
 
 def _place_id(row: Row) -> int | None:

@@ -56,13 +56,13 @@ def _summary(db: Database, cells: Array, passages: Array) -> Row:
     order = np.argsort(-passages, kind="stable")
     cells, share = cells[order].tolist(), passages[order] / passages.sum()
     lat, lon = db.regions.grid.centre(cells)
-    first = slice(_CANDIDATE_CENTRES)
-    apart = distance_km(lat[first, None], lon[first, None], lat, lon)
-    middle = int((apart @ share).argmin())
-    mean_lat, mean_lon = degrees_of(share @ unit_vectors(lat, lon))
+    xyz = unit_vectors(lat, lon)
+    angles = np.arccos(np.clip(xyz[:_CANDIDATE_CENTRES] @ xyz.T, -1, 1))
+    middle = int((angles @ share).argmin())
+    mean_lat, mean_lon = degrees_of(share @ xyz)
     return db.described[cells[middle]] | {
         "passages": round(passages.sum()),
-        "spread_km": float(apart[middle] @ share),
+        "spread_km": float(distance_km(lat[middle], lon[middle], lat, lon) @ share),
         "mean_lat": float(mean_lat),
         "mean_lon": float(mean_lon),
         "regions": [

@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 
 from toposcope.errors import InputError
+from toposcope.quoting import quote
 from toposcope.words.database import Database, Row, Source
 from toposcope.words.lookup import nearest_spellings
-from toposcope.words.quoting import quote
 
 _SIMILAR_REGIONS = 5
 _EDGE_WEIGHT = 0.15  # Of a cell that an area only touches.

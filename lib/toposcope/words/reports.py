@@ -5,12 +5,12 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
+from toposcope.quoting import quote
 from toposcope.ragged import Array
 from toposcope.words.database import Database, Row, Source
 from toposcope.words.distributions import Uses, distributions
 from toposcope.words.locating import context_weights
 from toposcope.words.lookup import likely_in, look_up
-from toposcope.words.quoting import quote
 from toposcope.words.spelling import find_phrase
 
 _EXAMPLE_REGIONS = 5

@@ -12,7 +12,7 @@ import shapely
 
 from toposcope.export import palette, words
 from toposcope.export.atlas.metadata import describe_documents
-from toposcope.export.excerpts import Excerpt, choose_mentions, read_excerpts
+from toposcope.export.excerpts import choose_mentions, read_excerpts
 from toposcope.export.places import country_names
 from toposcope.export.routes import read_stops
 from toposcope.export.sample import Sample, take_sample
@@ -20,6 +20,7 @@ from toposcope.export.scanning import positions
 from toposcope.export.shapes import base_map, outlines_of
 from toposcope.gazetteer.embedded import look_up
 from toposcope.gazetteer.keys import name_keys
+from toposcope.quoting import Excerpt
 from toposcope.ragged import Array, bounds_by_owner, bounds_of, ranks_within
 from toposcope.store.reading import Run
 
