@@ -16,16 +16,7 @@ _INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    words = list(sys.argv[1:] if argv is None else argv)
-    parser = argparse.ArgumentParser("toposcope", description="Put a text collection on the map.")
-    parser.add_argument("--version", action="version", version=f"toposcope {__version__}")
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, module in _commands(words[:1]).items():
-        purpose = module.__doc__
-        command = subparsers.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        module.add_arguments(command)
-        command.set_defaults(execute=module.execute)
-    arguments = parser.parse_args(words)
+    arguments = parse(list(sys.argv[1:] if argv is None else argv))
     try:
         arguments.execute(arguments)
         sys.stdout.flush()
@@ -37,6 +28,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    """A command's arguments, with the function to `execute` on them."""
+    parser = argparse.ArgumentParser("toposcope", description="Put a text collection on the map.")
+    parser.add_argument("--version", action="version", version=f"toposcope {__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, module in _commands(words[:1]).items():
+        purpose = module.__doc__
+        command = subparsers.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        module.add_arguments(command)
+        command.set_defaults(execute=module.execute)
+    return parser.parse_args(words)
 
 
 def _commands(asked: list[str]) -> dict[str, ModuleType]:
