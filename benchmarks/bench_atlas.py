@@ -1,6 +1,6 @@
-"""What the atlas costs to write and to open: `python benchmarks/bench_atlas.py [DIR]`.
+"""What the atlas costs to write and to open.
 
-DIR is a run of the travel books, which is made if it is not given. The larger corpora are made from
+It reads a run of the books, or the one in TOPOSCOPE_BOOKS_RUN. The larger corpora are made from
 its tables: ten copies of each book, and a million documents of one mention each.
 """
 
@@ -8,14 +8,13 @@ import dataclasses
 import multiprocessing
 import resource
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import duckdb
+from books_run import books_run
 from playwright.sync_api import sync_playwright
 
 from toposcope.store.reading import Run, open_run
@@ -96,14 +95,7 @@ def apart(function: object, *arguments: object) -> object:
         return pool.submit(function, *arguments).result()
 
 
-def main(scratch: Path) -> None:
-    directory = sys.argv[1] if sys.argv[1:] else scratch / "books"
-    if not sys.argv[1:]:
-        from books import BOOKS
-
-        command = [sys.executable, "-m", "toposcope", "run", BOOKS, "--out", directory]
-        subprocess.run(command, check=True)
-    books = open_run(directory)
+def main(books: Run, scratch: Path) -> None:
     for name, queries in {"books": {}, "ten times": TENFOLD, "a million": MILLION}.items():
         run = apart(grown, books, queries, scratch / name / "tables") if queries else books
         print(f"{name}\n  write      {apart(write, run, scratch / name / 'maps')}")
@@ -111,5 +103,5 @@ def main(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+    with books_run() as directory, tempfile.TemporaryDirectory() as temporary:
+        main(open_run(directory), Path(temporary))

@@ -19,7 +19,7 @@ from toposcope.cities.publishing import publish
 from toposcope.cities.report.page import city_report
 from toposcope.cities.results import city_results, city_sentence
 from toposcope.cities.settings import CitiesSettings, StatisticsSettings
-from toposcope.cities.workers import workers
+from toposcope.cities.workers import chosen_engine, workers
 from toposcope.errors import InputError
 from toposcope.progress import Progress
 from toposcope.ragged import Array
@@ -32,6 +32,7 @@ from toposcope.store.runs import new_run
 def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress) -> Run:
     """Measure how well vectors encode the distances between cities, and publish it in `out`."""
     statistics = settings.statistics
+    engine = chosen_engine(statistics.engine, settings.spark)  # Before training starts a session.
     with new_run(out, job="cities") as draft, ExitStack() as started:
         with progress.stage("vectors"):
             listed, noise = _find_vectors(settings, started)
@@ -42,7 +43,7 @@ def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress
             semantic = cosine_distances(np.array([city.vector for city in cities]))
             x, control = relation("semantic distance", semantic), _control(cities, settings)
             y = relation("great-circle distance", logarithms(great_circles(lat, lon))).values
-            mapper = started.enter_context(workers(statistics.engine, settings.spark))
+            mapper = started.enter_context(workers(engine, settings.spark))
             comparison = compare(x, y, control, statistics, mapper)
             baseline = _baseline(cities, noise, y, statistics, mapper)
             del y, control  # Each is 400 MB for 10,000 cities.
@@ -88,9 +89,11 @@ def _find_vectors(
 
     if vectors.trained and corpus:
         from toposcope.cities.trained.stage import train_vectors
+        from toposcope.cities.trained.word2vec import JVM_PROPERTIES
         from toposcope.spark.session import spark_session
 
-        listed, spark = chosen(), started.enter_context(spark_session(settings.spark))
+        properties = JVM_PROPERTIES if vectors.trained == "word2vec" else {}
+        listed, spark = chosen(), started.enter_context(spark_session(settings.spark, properties))
         listed, noise = train_vectors(spark, corpus, listed, vectors, settings.statistics.seed)
     elif vector_tables.is_table(vectors.source):
         table = vector_tables.read_vector_table(vectors.source)

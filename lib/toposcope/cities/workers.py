@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 @contextmanager
 def workers(engine: str, settings: SparkSettings) -> Iterator[Mapper]:
-    """A `map` for the statistics. `auto` starts no local JVM for them: BLAS uses every core."""
-    if engine == "spark" or (engine == "auto" and _spark_is_at_hand(settings)):
+    """A `map` for the statistics."""
+    if chosen_engine(engine, settings) == "spark":
         from toposcope.spark.session import spark_session
 
         with spark_session(settings) as spark:
@@ -30,12 +30,14 @@ def workers(engine: str, settings: SparkSettings) -> Iterator[Mapper]:
         yield map
 
 
-def _spark_is_at_hand(settings: SparkSettings) -> bool:
+def chosen_engine(engine: str, settings: SparkSettings) -> str:
+    """`auto` takes Spark where it is at hand, and starts no local JVM: BLAS uses every core."""
+    if engine != "auto":
+        return engine
     sql = sys.modules.get("pyspark.sql")
     running = sql is not None and sql.SparkSession.getActiveSession() is not None
-    return (
-        running or "PYSPARK_GATEWAY_PORT" in os.environ or not settings.master.startswith("local")
-    )
+    elsewhere = "PYSPARK_GATEWAY_PORT" in os.environ or not settings.master.startswith("local")
+    return "spark" if running or elsewhere else "local"
 
 
 def spark_map(

@@ -8,6 +8,9 @@ from toposcope.cities.settings import VectorSettings
 from toposcope.cities.trained.text import Text
 from toposcope.ragged import Array
 
+# This arithmetic is the JVM's, so it needs the optimising compiler that a local session turns off.
+JVM_PROPERTIES = {"spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=4"}
+
 
 def word2vec_vectors(text: Text, settings: VectorSettings, seed: int) -> Array:
     """Each city's vector. It is NaN for a city that word2vec did not keep."""
