@@ -32,22 +32,27 @@ def run(
         with progress.stage("read"):
             night.read(corpus)
         with progress.stage("tag"):
-            size = night.grow(lambda new: tag_documents(new, settings.tagging)).text_bytes
+            night.grow(lambda new: tag_documents(new, settings.tagging))
         if not night.causes:
             return night.withdraw()
         if night.needs_model:
             with progress.stage("join"):
                 sources = night.gazetteers
-                tagged = night.amended(lambda rows: amend_toponyms(rows, sources, settings.tagging))
-                found = night.join(lambda: find_candidates(tagged, sources, settings.model))
+                scope = night.choose(lambda rows: amend_toponyms(rows, sources, settings.tagging))
+                tagged, size, standing = scope.tagged, scope.text_bytes, scope.standing
+                found = night.join(
+                    lambda: find_candidates(tagged, sources, settings.model, standing)
+                )
             with progress.stage("sample"):
                 outset = night.outset()
                 model = fit_model(tagged, size, found, settings.model, progress.update, outset)
             with progress.stage("tables"):
-                mentions, places = write_geography(night.draft, tagged, model)
+                mentions, places = write_geography(night.draft, tagged, scope.metadata, model)
                 night.remember(model, mentions, places)
             with progress.stage("words"):
-                write_words(night.draft, tagged, mentions, places, model)
+                night.keep_tally(
+                    write_words(night.draft, tagged, places, model, night.standing_tally())
+                )
         with progress.stage("maps"):
             write_exports(night.preview(), night.draft.folder)
         return night.publish(progress.seconds)

@@ -69,7 +69,9 @@ def _results(manifest: Mapping[str, Any]) -> Iterator[Line]:
     yield "top places", ", ".join(f"{name} ({n:,})" for name, n in manifest.get("top_places", ()))
     if sampler := manifest.get("sampler"):
         shards = f"{manifest['shards']} shard{'s' * (manifest['shards'] != 1)}"
-        yield "sampler", f"{sampler['start']} start, {sampler['sweeps']} sweeps, {shards}"
+        sampled, total = sampler.get("documents"), manifest["counts"]["documents"]
+        part = "" if sampled in (None, total) else f", for {sampled:,} of the {total:,} documents"
+        yield "sampler", f"{sampler['start']} start, {sampler['sweeps']} sweeps, {shards}{part}"
     yield "reused", ", ".join(manifest.get("reused", ()))
 
 

@@ -3,16 +3,9 @@ import itertools
 import numpy as np
 import pytest
 
-from toposcope.model.chains import (
-    Problem,
-    Round,
-    merge_reports,
-    opening_report,
-    run_round,
-    start_chain,
-)
+from toposcope.model.chains import Problem, Round, merge_reports, opening_report, start_chain
 from toposcope.model.local import build_shards, embedded_candidates, fit_locally
-from toposcope.model.rounds import merge_vocabularies
+from toposcope.model.rounds import LocalChains, merge_vocabularies
 from toposcope.model.settings import ModelSettings
 
 PLANTED = {
@@ -48,14 +41,12 @@ def test_counts_are_conserved_across_rounds_and_shards(planted, kind):
     frequencies = np.zeros(len(problem.vocabulary))
     for chain in chains:
         frequencies[chain.word_ids] += np.diff(chain.shard.tokens.word_bounds)
+    running = LocalChains(chains, problem)
     for number in range(4):
-        step = Round(number, sweeps=2, keep=True, reweigh=number == 2)
-        chains, reports = zip(
-            *(run_round(chain, problem, step, corpus) for chain in chains), strict=True
-        )
-        corpus = merge_reports(reports, problem)
+        step = Round(number, sweeps=2, keep=True, reweigh=number == 2 and kind == "full")
+        corpus = merge_reports(running.advance(step, corpus), problem)
         assert np.array_equal(corpus.counts.sum(axis=1), frequencies)
-        topics = np.concatenate([chain.topics for chain in chains])
+        topics = np.concatenate([chain.draws.topics for chain in running.chains])
         assert np.array_equal(
             corpus.counts.sum(axis=0), np.bincount(topics, minlength=problem.topics)
         )

@@ -3,9 +3,11 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
+from toposcope.store.locations import Location
 from toposcope.tagging.tokens import Shape, tokenize
+from toposcope.words.keeping import Tallied, read_tally, write_tally
 from toposcope.words.spelling import find_phrase, words_of
-from toposcope.words.tally import ONE, merge_tallies, tally_documents
+from toposcope.words.tally import ONE, merge_tallies, negated, regrouped, tally_documents
 
 CELLS = np.array([7, 9])
 DOCUMENTS = pa.table(
@@ -45,6 +47,24 @@ def test_batches_make_no_difference():
     whole, parts = tally_in(3), tally_in(1)
     assert (whole.totals == parts.totals).all()
     assert (whole.uses != parts.uses).nnz == (whole.voices != parts.voices).nnz == 0
+
+
+def test_documents_leave_a_tally_without_a_trace():
+    first, *rest = (tally_documents(batch, CELLS) for batch in DOCUMENTS.to_batches(1))
+    left, expected = merge_tallies([tally_in(3), negated(first)], 2), merge_tallies(rest, 2)
+    assert left.words.to_pylist() == ["rum", "tea"]
+    assert (left.totals == expected.totals).all()
+    assert (left.uses != expected.uses).nnz == (left.voices != expected.voices).nnz == 0
+    assert regrouped(left, CELLS, np.array([3, 7])).uses.toarray().tolist() == [[0, ONE]] * 2
+
+
+def test_a_stored_tally_is_read_whole(tmp_path):
+    tally = tally_in(3)
+    write_tally(Tallied(tally, CELLS), Location.of(tmp_path))
+    read, cells = read_tally(Location.of(tmp_path))
+    assert (read.words, cells.tolist()) == (tally.words, [7, 9])
+    assert (read.totals == tally.totals).all()
+    assert (read.uses != tally.uses).nnz == (read.voices != tally.voices).nnz == 0
 
 
 @given(st.text("aBİΣé\u0301हि東京가 _-'.\n7"))

@@ -33,14 +33,19 @@ def storable(text: str) -> str:
     return text
 
 
-def metadata_columns(documents: "DataFrame", taken: Iterable[str]) -> list["Column"]:
-    """One typed column for each name in `metadata`. A name that is taken gets `meta_` before it."""
+def metadata_types(documents: "DataFrame") -> dict[str, str]:
+    """Each name in `metadata`, with the type that holds all its values."""
     from pyspark.sql import functions as f
 
     types: dict[str, set[str]] = {}
     found = documents.select(f.inline("metadata")).select("name", "type").distinct().collect()
     for name, kind in sorted(found):
         types.setdefault(name, set()).add(kind)
+    return {name: _common_type(kinds) for name, kinds in types.items()}
+
+
+def metadata_columns(types: Mapping[str, str], taken: Iterable[str]) -> list["Column"]:
+    """One typed column for each name. A name that is taken gets `meta_` before it."""
     columns, used = [], {name.lower() for name in taken}
     # A column that is really called meta_lat keeps its name; the user's `lat` gives way.
     for name in sorted(types, key=lambda name: name.lower() in used):
@@ -48,7 +53,7 @@ def metadata_columns(documents: "DataFrame", taken: Iterable[str]) -> list["Colu
         while not label or label.lower() in used:  # Spark and DuckDB ignore case in names.
             label = f"meta_{label}"
         used.add(label.lower())
-        columns.append(_typed(name, _common_type(types[name])).alias(label))
+        columns.append(_typed(name, types[name]).alias(label))
     return columns
 
 

@@ -20,13 +20,15 @@ from toposcope.spark.shipping import ship
 _ALTERNATE = pa.schema([("place_id", pa.int64()), ("key", pa.string())])
 
 
-def join_gazetteers(tagged: DataFrame, files: Sequence[GazetteerFile], replace: bool) -> DataFrame:
-    """The `MATCHED` rows of every distinct toponym.
+def join_gazetteers(
+    toponyms: DataFrame, files: Sequence[GazetteerFile], replace: bool
+) -> DataFrame:
+    """The `MATCHED` rows of every distinct `text` of the toponyms.
 
     Each executor has the embedded gazetteer, so that side of the join needs no shuffle. The user's
     dumps stream past the corpus's keys, and only the rows that match are kept.
     """
-    written = tagged.select(f.explode("toponyms.text").alias("text")).distinct()
+    written = toponyms.select("text").distinct()
     parts = []
     if not replace:
         parts.append(map_batches(written, lambda batch: [match_embedded(_names(batch))], MATCHED))

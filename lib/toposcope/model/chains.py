@@ -1,7 +1,7 @@
 """One shard's side of AD-LDA: its state, and what a round does to it. No Spark."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -53,15 +53,21 @@ class Report(NamedTuple):
     usage: sparse.csr_array  # One row: how much each candidate is meant.
 
 
-@dataclass(frozen=True)
-class Chain:
+class Draws(NamedTuple):
+    """The part of a chain that every round changes."""
+
+    topics: Array
+    tally: Array  # The published model's: each option's probability, summed over the kept sweeps.
+    mixtures: sparse.csr_array  # Passages by topics, summed over the kept rounds.
+
+
+class Chain(NamedTuple):
     shard: Shard
     word_ids: Array  # The shard's words in the vocabulary.
     beliefs: Beliefs
+    usage: sparse.csr_array  # What the beliefs add to a report.
     anchors: Anchors
-    topics: Array
-    tally: Array  # Each option's probability, summed over the kept sweeps.
-    mixtures: sparse.csr_array  # Passages by topics, summed over the kept rounds.
+    draws: Draws
 
 
 def start_chain(shard: Shard, problem: Problem) -> Chain:
@@ -73,21 +79,20 @@ def start_chain(shard: Shard, problem: Problem) -> Chain:
     else:
         beliefs, _ = weigh(shard, *group_mentions(shard, candidates), NO_EVIDENCE, candidates)
         anchors = full_anchors(shard, beliefs, candidates, problem.settings.backgrounds)
-    return Chain(
-        shard,
-        pc.index_in(shard.words, problem.vocabulary).to_numpy(),
-        beliefs,
-        anchors,
-        kernel.unassigned(len(shard.tokens.owner), problem.topics),
-        np.zeros(len(anchors.options.topic)),
-        sparse.csr_array((len(shard.passages), problem.topics), dtype=np.float32),
-    )
+    word_ids = pc.index_in(shard.words, problem.vocabulary).to_numpy()
+    usage = _usage(beliefs, candidates)
+    return Chain(shard, word_ids, beliefs, usage, anchors, no_draws(shard, problem))
+
+
+def no_draws(shard: Shard, problem: Problem) -> Draws:
+    mixtures = sparse.csr_array((len(shard.passages), problem.topics), dtype=np.float32)
+    return Draws(kernel.unassigned(len(shard.tokens.owner), problem.topics), np.zeros(0), mixtures)
 
 
 def evidence_for(chain: Chain, problem: Problem, corpus: Report) -> Evidence:
     """What the other documents say about the chain's slots, by the report of the last round."""
     groups, cells = chain.beliefs.groups, problem.candidates.cells
-    own = own_usage(groups, chain.beliefs.probability), chain.topics
+    own = own_usage(groups, chain.beliefs.probability), chain.draws.topics
     lexicon = Lexicon(corpus.counts[chain.word_ids], cells, _totals(corpus)[: len(cells)])
     rest = corpus.usage.toarray()[0], lexicon
     return gather_evidence(chain.shard, groups, own, rest, problem.candidates)
@@ -99,17 +104,20 @@ def reweigh(chain: Chain, problem: Problem, corpus: Report) -> Beliefs:
     return weigh(shard, *group_mentions(shard, candidates), evidence, candidates)[0]
 
 
-def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tuple[Chain, Report]:
+def reweighed(chain: Chain, problem: Problem, corpus: Report) -> Chain:
+    """The chain with the corpus's evidence in its beliefs."""
+    candidates, beliefs = problem.candidates, reweigh(chain, problem, corpus)
+    anchors = full_anchors(chain.shard, beliefs, candidates, problem.settings.backgrounds)
+    return chain._replace(beliefs=beliefs, usage=_usage(beliefs, candidates), anchors=anchors)
+
+
+def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tuple[Draws, Report]:
     """Sweep one shard against the whole `corpus` as it stood when the round began."""
     settings, size, tokens = problem.settings, problem.topics, chain.shard.tokens
-    if step.reweigh and settings.kind == "full":
-        beliefs = reweigh(chain, problem, corpus)
-        anchors = full_anchors(chain.shard, beliefs, problem.candidates, settings.backgrounds)
-        chain = replace(
-            chain, beliefs=beliefs, anchors=anchors, tally=np.zeros(len(anchors.options.topic))
-        )
-    topics, tally, (options, priors) = chain.topics.copy(), chain.tally.copy(), chain.anchors
-    if settings.kind == "paper" and step.number == 0:
+    draws, (options, priors) = chain.draws, chain.anchors
+    topics = draws.topics.copy()
+    tally = draws.tally.copy() if len(draws.tally) else np.zeros(len(options.topic))
+    if (is_paper := settings.kind == "paper") and step.number == 0:
         options = opening_options(chain.shard, options)
     others = lists_of(
         corpus.counts[chain.word_ids] - count_topics(tokens.word_bounds, topics, size)
@@ -124,19 +132,17 @@ def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tu
     prior = matrix_of(priors, size)
     mixtures = count_topics(seating.bounds, seating.topic, size).astype(np.float32) + prior
     likelihood = log_likelihood(mixtures, settings.alpha) - log_likelihood(prior, settings.alpha)
-    chain = replace(chain, topics=topics)
+    draws = draws._replace(topics=topics)
     if step.keep:
-        chain = replace(chain, tally=tally, mixtures=chain.mixtures + mixtures)
+        draws = Draws(topics, tally if is_paper else draws.tally, draws.mixtures + mixtures)
     counts = count_topics(tokens.word_bounds, topics, size)
-    return chain, Report(
-        chain.word_ids, counts, {chain.shard.number: likelihood}, _usage(chain, problem)
-    )
+    return draws, Report(chain.word_ids, counts, {chain.shard.number: likelihood}, chain.usage)
 
 
-def opening_report(problem: Problem, counts: sparse.csr_array | None = None) -> Report:
-    """What the first round draws against: nothing, or an earlier run's counts for a warm start."""
+def opening_report(problem: Problem) -> Report:
+    """The report of no documents."""
     shape = len(problem.vocabulary), problem.topics
-    counts = sparse.csr_array(shape, dtype=np.int32) if counts is None else counts
+    counts = sparse.csr_array(shape, dtype=np.int32)
     unused = sparse.csr_array((1, len(problem.candidates.table)), dtype=np.int64)
     return Report(np.arange(shape[0], dtype=np.int32), counts, {}, unused)
 
@@ -158,8 +164,7 @@ def _totals(corpus: Report) -> Array:
     return np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.float64)
 
 
-def _usage(chain: Chain, problem: Problem) -> sparse.csr_array:
-    groups = chain.beliefs.groups
-    own = own_usage(groups, chain.beliefs.probability)
-    usage = np.bincount(groups.candidate, own, len(problem.candidates.table))
+def _usage(beliefs: Beliefs, candidates: Candidates) -> sparse.csr_array:
+    own = own_usage(beliefs.groups, beliefs.probability)
+    usage = np.bincount(beliefs.groups.candidate, own, len(candidates.table))
     return sparse.csr_array(usage.astype(np.int64)[None])

@@ -32,11 +32,13 @@ def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table
     """One shard's rows of each table in `DECODED`."""
     shard, candidates, beliefs = chain.shard, problem.candidates, chain.beliefs
     if problem.settings.kind == "paper":
-        answers = resolve_by_cell(chain.beliefs, chain.anchors.options, chain.tally, candidates)
+        answers = resolve_by_cell(
+            chain.beliefs, chain.anchors.options, chain.draws.tally, candidates
+        )
     else:
         beliefs = reweigh(chain, problem, corpus)
         answers = resolve_by_weight(beliefs, candidates)
-    by_passage = chain.mixtures[:, : len(candidates.cells)]
+    by_passage = chain.draws.mixtures[:, : len(candidates.cells)]
     doc = shard.passages["doc"].to_numpy()
     # With no place to hold it, a document's words drift into any region that is empty.
     is_anchored = np.isin(doc, shard.column("doc")[answers.place >= 0])

@@ -1,24 +1,20 @@
-"""AD-LDA on Spark: shards stay on the executors, and only sparse counts reach the driver."""
+"""The sampling stage: AD-LDA from tagged documents to the model's tables."""
 
-import math
-import pickle
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
-from py4j.protocol import Py4JError
-from pyspark import RDD, Accumulator, Broadcast, StorageLevel
-from pyspark.sql import Column, DataFrame, SparkSession
-from pyspark.sql import functions as f
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame, SparkSession
 
 from toposcope.model.candidates import Candidates
-from toposcope.model.chains import Problem, Report, Round, merge_reports, run_round, start_chain
+from toposcope.model.chains import Problem, Round, start_chain
 from toposcope.model.checkpoints import Checkpoints
 from toposcope.model.decoding import DECODED, decode
+from toposcope.model.executors import SparkChains
 from toposcope.model.rounds import (
+    Chains,
     Fit,
     LocalChains,
     merge_vocabularies,
@@ -28,27 +24,16 @@ from toposcope.model.rounds import (
     warm_schedule,
 )
 from toposcope.model.settings import ModelSettings
-from toposcope.model.shards import SHARD_COLUMNS, Shard, build_shard
+from toposcope.model.sharding import SHARD_BYTES, build_shards, shard_count
+from toposcope.model.shards import SHARD_COLUMNS, build_shard
 from toposcope.model.warm import Memory
-from toposcope.packing import pack_evenly
-from toposcope.spark.arrow import pack, packed_frame, unpack
-from toposcope.spark.parquet import load_frame
-from toposcope.spark.session import cores_of
-from toposcope.store.locations import Location
+from toposcope.spark.arrow import PACKED, unpack
+from toposcope.spark.parquet import load_frame, save_blobs
+from toposcope.spark.pickles import release
 
-_SHARD_BYTES = 18_000_000  # About three million words.
-_TASK_BYTES = 600_000_000
-_DRIVER_BYTE_SWEEPS = 60 * _SHARD_BYTES  # Some seconds of work, which need no checkpoint.
-# The system caches the disk anyway, and in the heap the chains leave a checkpoint no room.
-_KEEPING = StorageLevel.DISK_ONLY
-_SAVED = "state binary"
-# A row is a whole chain, so each gets a row group to itself.
-_SAVING = {
-    "compression": "snappy",
-    "parquet.enable.dictionary": "false",
-    "parquet.column.statistics.enabled": "false",
-    "parquet.block.row.count.limit": "1",
-}
+_DRIVER_BYTE_SWEEPS = 60 * SHARD_BYTES  # Some seconds of work, which need no checkpoint.
+
+Tables = Mapping[str, DataFrame]
 
 
 @dataclass(frozen=True)
@@ -58,8 +43,7 @@ class Model:
     problem: Problem
     fit: Fit
     shards: int
-    tables: Mapping[str, DataFrame]
-    start: Literal["cold", "warm"]
+    tables: Tables
 
 
 @dataclass(frozen=True)
@@ -71,16 +55,6 @@ class Outset:
     closing: ExitStack = field(default_factory=ExitStack)
 
 
-class _Parcel(NamedTuple):
-    """A shard or a chain, and what the driver is to hear of it.
-
-    Both stay pickled, so that reading one costs nothing for the other.
-    """
-
-    state: bytes
-    news: bytes | None
-
-
 def fit_model(
     tagged: DataFrame,
     text_bytes: int,
@@ -90,192 +64,99 @@ def fit_model(
     outset: Outset | None = None,
 ) -> Model:
     """Fit the region-topic model to `TAGGED` documents, whose texts have `text_bytes` in all."""
-    outset = outset or Outset()
-    count, memory = settings.shards or shard_count(text_bytes), outset.memory
-    steps = warm_schedule(settings, memory.change) if memory else list(schedule(settings))
-    sweeps = sum(step.sweeps for step in steps)
-    chains: SparkChains | DriverChain
-    state, checkpoints = None, outset.checkpoints
-    if checkpoint := checkpoints and checkpoints.last():
-        folder, (vocabulary, tasks, state) = checkpoint
-        problem = Problem(settings, candidates, vocabulary)
-        chains = SparkChains(_load(tagged.sparkSession, folder, tasks), problem)
-        tell(f"resumed from the checkpoint at sweep {state.trace[-1][1]}")
-    elif count == 1 and text_bytes * sweeps <= _DRIVER_BYTE_SWEEPS and text_bytes <= _SHARD_BYTES:
-        shard = build_shard(0, tagged.select(*SHARD_COLUMNS).toArrow(), settings.passage_words)
-        problem = Problem(settings, candidates, merge_vocabularies([shard.words]))
-        chains = DriverChain([start_chain(shard, problem)], problem)
+    sampler = _Sampler(candidates, settings, tell, outset or Outset())
+    count = settings.shards or shard_count(text_bytes)
+    # The rounds of one small shard take less time than Spark's jobs would.
+    is_small = text_bytes <= SHARD_BYTES and text_bytes * sampler.sweeps <= _DRIVER_BYTE_SWEEPS
+    if not text_bytes or (count == 1 and is_small):
+        problem, fit, tables = sampler.on_driver(tagged)
     else:
-        shards = _build_shards(tagged, count, settings.passage_words)
-        outset.closing.callback(_release, shards)
-        problem = Problem(settings, candidates, merge_vocabularies(_news(shards)))
-        chains = SparkChains(shards, problem)
-    outset.closing.callback(chains.release)
-    state = state or opening_fit(problem, memory.counts_for(problem) if memory else None)
-    for state in run_rounds(chains, problem, state, steps):  # noqa: B020
-        _, done, likelihood = state.trace[-1]
-        # A warm start is about as quick to redo as to save.
-        is_final = done == sweeps and not memory
-        if isinstance(chains, SparkChains) and checkpoints and checkpoints.due(is_final):
-            chains.checkpoint(tagged.sparkSession, checkpoints, state)
-        tell(f"sweep {done} of {sweeps}, log-likelihood {likelihood:,.0f}")
-    tables = chains.decode(tagged.sparkSession, state.report)
-    return Model(problem, state, count, tables, "warm" if memory else "cold")
+        problem, fit, tables = sampler.on_executors(tagged, count)
+    return Model(problem, fit, count, tables)
 
 
-def shard_count(text_bytes: int) -> int:
-    """A power of two, so that a growing corpus seldom changes it."""
-    return 1 << max(0, math.ceil(math.log2(max(text_bytes, 1) / _SHARD_BYTES)))
+class _Sampler:
+    def __init__(
+        self,
+        candidates: Candidates,
+        settings: ModelSettings,
+        tell: Callable[[str], None],
+        outset: Outset,
+    ) -> None:
+        self._candidates, self._settings, self._tell = candidates, settings, tell
+        self._memory, self._checkpoints = outset.memory, outset.checkpoints
+        self._closing = outset.closing
+        self._steps: list[Round] = list(schedule(settings))
+        if self._memory and not self._memory.stands:
+            self._steps = warm_schedule(settings, self._memory.change)
+        self.sweeps = sum(step.sweeps for step in self._steps)
+
+    def on_driver(self, tagged: DataFrame) -> tuple[Problem, Fit, Tables]:
+        rows = tagged.select(*SHARD_COLUMNS).toArrow()
+        shards = [build_shard(0, rows, self._settings.passage_words)] if len(rows) else []
+        problem, fit = self._open([shard.words for shard in shards])
+        chains = LocalChains([start_chain(shard, problem) for shard in shards], problem)
+        fit = self._run(chains, problem, fit, lambda _: None)
+        tables = {table.name: table.schema.empty_table() for table in DECODED}
+        for chain in chains.chains:
+            tables = decode(chain, problem, fit.report)
+        spark = tagged.sparkSession
+        return problem, fit, {n: spark.createDataFrame(t).coalesce(1) for n, t in tables.items()}
+
+    def on_executors(self, tagged: DataFrame, count: int) -> tuple[Problem, Fit, Tables]:
+        spark, checkpoints = tagged.sparkSession, self._checkpoints
+        if checkpoint := checkpoints and checkpoints.last():
+            folder, tasks, (vocabulary, fit) = checkpoint
+            self._tell(f"resumed from the checkpoint at sweep {fit.trace[-1][1]}")
+            problem = Problem(self._settings, self._candidates, vocabulary)
+            if not tasks:
+                return problem, fit, _unpacked(load_frame(spark, folder, PACKED))
+            chains = self._chains(spark, problem)
+            chains.load(folder, tasks)
+        else:
+            shards = build_shards(tagged, count, self._settings.passage_words)
+            self._closing.callback(release, shards)
+            words = shards.mapPartitions(lambda own: [merge_vocabularies(s.words for s in own)])
+            problem, fit = self._open(words.collect())
+            chains = self._chains(spark, problem)
+            chains.start(shards)
+
+        def save_if_due(fit: Fit) -> None:
+            if checkpoints and len(fit.trace) < len(self._steps) and checkpoints.due():
+                chains.load(*checkpoints.save(chains.save, (problem.vocabulary, fit)))
+
+        fit = self._run(chains, problem, fit, save_if_due)
+        packed = chains.decode(fit.report)
+        if not checkpoints:
+            self._closing.callback(packed.unpersist)
+            return problem, fit, _unpacked(packed.persist(StorageLevel.DISK_ONLY))
+        # The last checkpoint holds the tables, and no chains.
+        folder, _ = checkpoints.save(lambda to: save_blobs(packed, to), (problem.vocabulary, fit))
+        return problem, fit, _unpacked(load_frame(spark, folder, PACKED))
+
+    def _chains(self, spark: SparkSession, problem: Problem) -> SparkChains:
+        chains = SparkChains(spark, problem)
+        self._closing.callback(chains.release)
+        return chains
+
+    def _open(self, words: list[pa.Array]) -> tuple[Problem, Fit]:
+        memory = self._memory
+        if memory and memory.stands:
+            words = [*words, *memory.counts["word"].chunks]
+        problem = Problem(self._settings, self._candidates, merge_vocabularies(words))
+        if not memory:
+            return problem, opening_fit(problem)
+        return problem, opening_fit(problem, memory.report_for(problem), memory.stands)
+
+    def _run(
+        self, chains: Chains, problem: Problem, fit: Fit, after_round: Callable[[Fit], None]
+    ) -> Fit:
+        for fit in run_rounds(chains, problem, fit, self._steps):  # noqa: B020
+            after_round(fit)
+            _, done, likelihood = fit.trace[-1]
+            self._tell(f"sweep {done} of {self.sweeps}, log-likelihood {likelihood:,.0f}")
+        return fit
 
 
-class DriverChain(LocalChains):
-    """The one shard of a small corpus, whose rounds take less time than a Spark job would."""
-
-    def decode(self, spark: SparkSession, corpus: Report) -> dict[str, DataFrame]:
-        tables = decode(self.chains[0], self._problem, corpus)
-        return {name: spark.createDataFrame(rows).coalesce(1) for name, rows in tables.items()}
-
-    def release(self) -> None:
-        self.chains = []
-
-
-class SparkChains:
-    """Chains in an RDD. Each task holds several, since a task costs more than a small shard."""
-
-    def __init__(self, parcels: RDD[_Parcel], problem: Problem) -> None:
-        self._parcels, self._vocabulary = parcels, problem.vocabulary
-        self._problem = parcels.context.broadcast(problem)
-        # Lost rounds are redone from these. An executor cannot fetch again one that it has dropped.
-        self._reports: list[Broadcast[Report]] = []
-        self._packed: DataFrame | None = None
-        self.sampling = parcels.context.accumulator(0.0)  # The tasks' seconds inside the model.
-
-    def advance(self, step: Round, corpus: Report) -> Sequence[Report]:
-        problem, shared, before = self._problem, self._share(corpus), self._parcels
-        clock = self.sampling
-        after = before.mapPartitions(lambda rows: _advance(rows, problem, step, shared, clock))
-        self._parcels = after.persist(_KEEPING)
-        reports = _news(self._parcels)
-        before.unpersist()
-        return reports
-
-    def checkpoint(self, spark: SparkSession, checkpoints: Checkpoints, state: Fit) -> None:
-        """Save the chains, and go on from the saved ones."""
-        states = self._parcels.flatMap(lambda parcel: [(parcel.state,)] if parcel.state else [])
-        frame, tasks = (
-            spark.createDataFrame(states, _SAVED, verifySchema=False),
-            states.getNumPartitions(),
-        )
-        folder = checkpoints.save(
-            lambda folder: frame.write.options(**_SAVING).parquet(folder.uri),
-            (self._vocabulary, tasks, state),
-        )
-        self._forget()
-        self._parcels = _load(spark, folder, tasks)
-
-    def decode(self, spark: SparkSession, corpus: Report) -> dict[str, DataFrame]:
-        problem, shared = self._problem, self._share(corpus)
-
-        def tables(parcel: _Parcel) -> Iterator[tuple[str, bytes]]:
-            if parcel.state:
-                decoded = decode(pickle.loads(parcel.state), problem.value, shared.value)
-                yield from ((name, pack(table)) for name, table in decoded.items())
-
-        packed = packed_frame(spark, self._parcels.flatMap(tables))
-        self._packed = packed.persist(_KEEPING)
-        return {table.name: unpack(packed, table.name, table.schema) for table in DECODED}
-
-    def release(self) -> None:
-        with suppress(Py4JError, ConnectionError):  # The JVM's end may be why the run ends.
-            self._forget()
-            self._problem.destroy()
-            if self._packed:
-                self._packed.unpersist()
-
-    def _share(self, corpus: Report) -> Broadcast[Report]:
-        self._reports.append(self._parcels.context.broadcast(corpus))
-        return self._reports[-1]
-
-    def _forget(self) -> None:
-        self._parcels.unpersist()
-        while self._reports:
-            self._reports.pop().destroy()
-
-
-def _load(spark: SparkSession, folder: Location, tasks: int) -> RDD[_Parcel]:
-    rows = load_frame(spark, folder, _SAVED).coalesce(tasks).rdd
-    return rows.map(lambda row: _Parcel(bytes(row[0]), None))
-
-
-def _release(parcels: RDD[_Parcel]) -> None:
-    with suppress(Py4JError, ConnectionError):
-        parcels.unpersist()
-
-
-def _build_shards(tagged: DataFrame, count: int, passage_words: int) -> RDD[_Parcel]:
-    shard = f.pmod(f.xxhash64("doc_id"), f.lit(count))
-    documents = tagged.select(*SHARD_COLUMNS, shard.alias("shard"))
-    tasks, task = _tasks(documents)
-    grouped = documents.repartitionById(tasks, task).sortWithinPartitions("shard")
-
-    def build(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for number, rows in _by_shard(batches):
-            built = build_shard(number, rows, passage_words)
-            parcel = _Parcel([pickle.dumps(built)], [pickle.dumps(built.words)])  # type: ignore[arg-type]
-            yield pa.record_batch(parcel._asdict())
-
-    rows = grouped.mapInArrow(build, "state binary, news binary").rdd
-    return rows.map(lambda row: _Parcel(*map(bytes, row))).persist(_KEEPING)
-
-
-def _tasks(documents: DataFrame) -> tuple[int, Column]:
-    """How many tasks there are, and each document's. Shards are dealt out to even the loads."""
-    sizes = documents.groupBy("shard").agg(f.sum(f.octet_length("text"))).collect()
-    cores = cores_of(documents.sparkSession)
-    waves = math.ceil(sum(size + 1 for _, size in sizes) / _TASK_BYTES / cores)
-    groups = pack_evenly([size for _, size in sizes], waves * cores)
-    task_of = {sizes[at][0]: task for task, group in enumerate(groups) for at in group}
-    listed = ",".join(str(task_of.get(shard, 0)) for shard in range(max(task_of) + 1))
-    return len(groups), f.expr(f"array({listed})[shard]")
-
-
-def _by_shard(batches: Iterable[pa.RecordBatch]) -> Iterator[tuple[int, pa.Table]]:
-    """The rows of one shard at a time, from batches that are sorted by shard."""
-    number = -1
-    pieces: list[pa.RecordBatch] = []
-    for batch in batches:
-        for run in batch["shard"].value_counts().to_pylist():
-            if pieces and run["values"] != number:
-                yield number, pa.Table.from_batches(pieces)
-                pieces = []
-            number = run["values"]
-            pieces.append(batch[: run["counts"]])
-            batch = batch[run["counts"] :]
-    if pieces:
-        yield number, pa.Table.from_batches(pieces)
-
-
-def _advance(
-    parcels: Iterable[_Parcel],
-    problem: Broadcast[Problem],
-    step: Round,
-    corpus: Broadcast[Report],
-    clock: "Accumulator[float]",
-) -> Iterator[_Parcel]:
-    reports = []
-    for parcel in parcels:
-        if parcel.state:
-            state, counts = pickle.loads(parcel.state), corpus.value
-            started = time.perf_counter()
-            chain = start_chain(state, problem.value) if isinstance(state, Shard) else state
-            chain, report = run_round(chain, problem.value, step, counts)
-            clock.add(time.perf_counter() - started)
-            reports.append(report)
-            yield _Parcel(pickle.dumps(chain), None)
-    if reports:
-        yield _Parcel(b"", pickle.dumps(merge_reports(reports, problem.value)))
-
-
-def _news(parcels: RDD[_Parcel]) -> list[Any]:
-    pickled = parcels.flatMap(lambda parcel: [parcel.news] if parcel.news else []).collect()
-    return [pickle.loads(news) for news in pickled]
+def _unpacked(packed: DataFrame) -> Tables:
+    return {table.name: unpack(packed, table.name, table.schema) for table in DECODED}

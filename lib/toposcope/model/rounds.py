@@ -17,6 +17,7 @@ from toposcope.model.chains import (
     Round,
     merge_reports,
     opening_report,
+    reweighed,
     run_round,
 )
 from toposcope.model.counts import log_likelihood
@@ -39,6 +40,7 @@ class Fit:
     kept: sparse.csr_array  # The sum of its counts over the rounds after burn-in.
     samples: int = 0
     trace: tuple[tuple[int, int, float], ...] = ()  # Round, sweeps so far, log-likelihood.
+    resting: tuple[Report, ...] = ()  # Of documents that count, but have no chain.
 
     @property
     def mean_counts(self) -> sparse.csr_array:
@@ -52,9 +54,13 @@ class LocalChains:
         self.chains, self._problem = list(chains), problem
 
     def advance(self, step: Round, corpus: Report) -> Sequence[Report]:
-        results = [run_round(chain, self._problem, step, corpus) for chain in self.chains]
-        self.chains = [chain for chain, _ in results]
-        return [report for _, report in results]
+        reports = []
+        for at, before in enumerate(self.chains):
+            chain = reweighed(before, self._problem, corpus) if step.reweigh else before
+            draws, report = run_round(chain, self._problem, step, corpus)
+            self.chains[at] = chain._replace(draws=draws)
+            reports.append(report)
+        return reports
 
 
 def schedule(settings: ModelSettings) -> Iterator[Round]:
@@ -64,7 +70,7 @@ def schedule(settings: ModelSettings) -> Iterator[Round]:
         sweeps = min(number + 1, settings.sweeps_per_round, settings.sweeps - done)
         is_last = done + sweeps == settings.sweeps
         keep = is_last or done >= settings.burn_in * settings.sweeps
-        yield Round(number, sweeps, keep, reweigh=number == 2)
+        yield Round(number, sweeps, keep, reweigh=number == 2 and settings.kind == "full")
         done, number = done + sweeps, number + 1
 
 
@@ -80,14 +86,16 @@ def warm_schedule(settings: ModelSettings, change: float) -> list[Round]:
     rounds = [Round(0, first, keep=False, reweigh=False)]
     for done in range(first, sweeps, settings.sweeps_per_round):
         length = min(settings.sweeps_per_round, sweeps - done)
-        rounds.append(Round(len(rounds), length, keep=True, reweigh=len(rounds) == 1))
+        reweigh = len(rounds) == 1 and settings.kind == "full"
+        rounds.append(Round(len(rounds), length, keep=True, reweigh=reweigh))
     return rounds
 
 
-def opening_fit(problem: Problem, counts: sparse.csr_array | None = None) -> Fit:
-    """The state before the first round. With an earlier run's `counts`, the start is warm."""
-    opening = opening_report(problem, counts)
-    return Fit(opening, sparse.csr_array(opening.counts.shape, dtype=np.int64))
+def opening_fit(problem: Problem, earlier: Report | None = None, stands: bool = False) -> Fit:
+    """The state before the first round. With an `earlier` report, the start is warm."""
+    opening = earlier or opening_report(problem)
+    nothing = sparse.csr_array(opening.counts.shape, dtype=np.int64)
+    return Fit(opening, nothing, resting=(opening,) * stands)
 
 
 def run_rounds(
@@ -95,7 +103,7 @@ def run_rounds(
 ) -> Iterator[Fit]:
     """The state after each of the rounds that `state` has not had yet."""
     for step in steps[len(state.trace) :]:
-        report = merge_reports(chains.advance(step, state.report), problem)
+        report = merge_reports([*chains.advance(step, state.report), *state.resting], problem)
         report.counts.sort_indices()  # Whichever task had which shard, the counts look the same.
         sweeps = sum(done.sweeps for done in steps[: step.number + 1])
         state = Fit(
@@ -103,6 +111,7 @@ def run_rounds(
             state.kept + report.counts if step.keep else state.kept,
             state.samples + step.keep,
             (*state.trace, (step.number, sweeps, _log_likelihood(report, problem.settings.beta))),
+            state.resting,
         )
         yield state
 

@@ -1,6 +1,7 @@
 """The join stage: from tagged documents to the candidates that the model chooses among."""
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as f
 
 from toposcope.gazetteer.amending import amend_batch
 from toposcope.gazetteer.join import join_gazetteers
@@ -8,6 +9,8 @@ from toposcope.gazetteer.sources import Gazetteers
 from toposcope.model.candidates import Candidates, gather_candidates
 from toposcope.model.settings import ModelSettings
 from toposcope.spark.arrow import map_batches
+from toposcope.store.standing import Standing
+from toposcope.store.tables.geography import MENTIONS
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.toponyms import TAGGED
 
@@ -25,7 +28,14 @@ def amend_toponyms(
 
 
 def find_candidates(
-    tagged: DataFrame, gazetteers: Gazetteers, settings: ModelSettings
+    tagged: DataFrame,
+    gazetteers: Gazetteers,
+    settings: ModelSettings,
+    standing: Standing | None = None,
 ) -> Candidates:
-    matched = join_gazetteers(tagged, gazetteers.files, gazetteers.replace).toArrow()
+    """The candidates of the names in the tagged documents, and in the `standing` mentions."""
+    toponyms = tagged.select(f.explode("toponyms.text").alias("text"))
+    if standing:
+        toponyms = toponyms.unionByName(standing.kept(MENTIONS).select("text"))
+    matched = join_gazetteers(toponyms, gazetteers.files, gazetteers.replace).toArrow()
     return gather_candidates(matched, gazetteers, settings.kind)

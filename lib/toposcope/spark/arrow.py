@@ -13,6 +13,8 @@ from pyspark.sql.types import StructType
 Item = TypeVar("Item")
 Tables = Iterable[pa.Table | pa.RecordBatch]
 
+PACKED = "name string, packed binary"
+
 _ROWS_PER_BATCH = 65_536
 
 
@@ -65,7 +67,7 @@ def pack(table: pa.Table) -> bytes:
 
 def packed_frame(spark: SparkSession, rows: RDD[tuple[str, bytes]]) -> DataFrame:
     """A DataFrame of packed tables, each under its name."""
-    return spark.createDataFrame(rows, "name string, packed binary", verifySchema=False)
+    return spark.createDataFrame(rows, PACKED, verifySchema=False)
 
 
 def unpack(packed: DataFrame, name: str, schema: pa.Schema) -> DataFrame:

@@ -16,6 +16,7 @@ _EVERYWHERE = {
     "spark.driver.maxResultSize": "0",
     "spark.buffer.size": str(1 << 20),  # Of the pipe to Python, through which the shards pass.
     "spark.broadcast.compress": "false",
+    "spark.rdd.compress": "false",
     # Each core has a worker of its own.
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",

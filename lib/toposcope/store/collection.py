@@ -17,6 +17,7 @@ from toposcope.corpus.settings import CorpusSettings
 from toposcope.errors import ToposcopeError
 from toposcope.spark.arrow import spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
+from toposcope.store.carrying import carry_files, parquet_files
 from toposcope.store.comparison import INCOMING, STAYING, Comparison, compare, with_digest
 from toposcope.store.intake import Intake, Listing, take_in
 from toposcope.store.locations import Location
@@ -29,7 +30,6 @@ from toposcope.tagging.toponyms import TAGGED
 STORED = pa.schema([*TAGGED, ("digest", pa.string()), ("absent", pa.bool_())])
 
 _TAGS = [name for name in TAGGED.names if name not in DOCUMENT.names]
-_BROADCAST_IDS = 500_000
 
 Tagger = Callable[[DataFrame], DataFrame]
 
@@ -61,6 +61,17 @@ class Collection:
     @property
     def text_bytes(self) -> int:
         return self.result.facts["text_bytes"]
+
+    @property
+    def files(self) -> Mapping[str, Any]:
+        """The `languages` and `text_bytes` of each file, where they are recorded."""
+        return self.result.facts.get("files", {})
+
+    def among_newest(self, ids: DataFrame | None) -> DataFrame:
+        """Some of the documents that the last night added or changed. Only its files are read."""
+        folder, files = self.result.folder / "rows", self.result.facts["newest"] if ids else []
+        rows = load_frame(self.rows.sparkSession, folder, self.rows.schema, files)
+        return (rows.join(ids, "doc_id", "left_semi") if ids else rows).select(*TAGGED.names)
 
     def stamps(self) -> dict[str, str]:
         return (self.result.folder / "stamps.json").read_json()
@@ -110,7 +121,9 @@ def write_collection(
     retag: bool,
 ) -> dict[str, Any]:
     """Write tonight's collection. Only texts that are new are tagged, unless `retag` is set."""
-    parts = _parts(stored, changes)
+    rows = folder / "rows"
+    parts = _parts(stored, changes, None if retag else rows)
+    carried = {name: stored.files[name] for name in parquet_files(rows) if stored}
     if retag:
         everything = reduce(
             DataFrame.unionByName, (p.select(*DOCUMENT.names, "absent") for p in parts)
@@ -120,41 +133,61 @@ def write_collection(
         ]
     else:
         tagged = [part if _TAGS[0] in part.columns else _tag(part, tag, False) for part in parts]
-    rows = reduce(DataFrame.unionByName, (with_digest(part) for part in tagged))
-    rows = save_frame(rows.select(*STORED.names), folder / "rows")
+    written = reduce(DataFrame.unionByName, (with_digest(part) for part in tagged))
+    written = save_frame(written.select(*STORED.names), rows)
     stamps = changes[0].clean if changes else stored and stored.stamps()
     (folder / "stamps.json").write(json.dumps(stamps).encode())
-    sizes = rows.groupBy("language").agg(f.count("*"), f.sum(f.octet_length("text"))).collect()
+    newest = [name for name in parquet_files(rows) if name not in carried]
+    files = carried | _survey(load_frame(written.sparkSession, rows, written.schema, newest))
+    languages = sum((Counter(file["languages"]) for file in files.values()), Counter[str]())
     return {
-        "languages": {language: count for language, count, _ in sorted(sizes)},
-        "text_bytes": sum(size for _, _, size in sizes),
+        "languages": dict(sorted(languages.items())),
+        "text_bytes": sum(file["text_bytes"] for file in files.values()),
+        "files": files,
+        "newest": newest,
     }
 
 
-def _parts(stored: Collection | None, changes: tuple[Intake, Comparison] | None) -> list[DataFrame]:
-    """The collection's documents, each with `absent`, and with its tags where they are known."""
+def _survey(rows: DataFrame) -> dict[str, Any]:
+    """What each file holds."""
+    groups = rows.groupBy("_metadata.file_name", "language")
+    sizes = groups.agg(f.count("*"), f.sum(f.octet_length("text"))).collect()
+    files: dict[str, Any] = {}
+    for name, language, count, size in sizes:
+        file = files.setdefault(name, {"languages": {}, "text_bytes": 0})
+        file["languages"][language] = count
+        file["text_bytes"] += size
+    return files
+
+
+def _parts(
+    stored: Collection | None, changes: tuple[Intake, Comparison] | None, target: Location | None
+) -> list[DataFrame]:
+    """The documents to write, each with `absent`, and with its tags where they are known.
+
+    The stored files that tonight leaves as they are go straight to `target`, if there is one.
+    """
     if not changes:
         assert stored
         return [stored.rows.drop("digest")]
     intake, comparison = changes
     read = documents_of(intake.rows).withColumn("absent", f.lit(False))
-    if not stored or not comparison.fates:
+    if not stored:
         return [read]
-    counts, fate = comparison.counts, f.col("fate")
-    touched = comparison.fates.where((fate != "unchanged") | f.col("absent")).drop("absent")
-    # With few changes, the stored text is copied without a shuffle.
-    few = counts.total() - counts["unchanged"] <= _BROADCAST_IDS
-    hint = f.broadcast if few else lambda frame: frame
-    kept = stored.rows.join(hint(touched), "doc_id", "left")
-    kept = kept.where(fate.isNull() | fate.isin(*STAYING))
-    is_absent = fate.eqNullSafe("absent") | (fate.eqNullSafe("unreadable") & f.col("absent"))
-    parts = [kept.withColumn("absent", is_absent).select(*TAGGED.names, "absent")]
-    incoming = touched.where(fate.isin(*INCOMING))
-    if sum(counts[name] for name in INCOMING) > comparison.known:
-        parts.append(read.join(hint(incoming.where(~f.col("known"))), "doc_id", "left_semi"))
+    kept, fate = stored.rows, f.col("fate")
+    touched = comparison.rows("touched").withColumnRenamed("absent", "absent_tonight")
+    if target and stored.files:
+        folders, ids = (stored.result.folder / "rows", target), comparison.touched and touched
+        kept = carry_files(kept.sparkSession, folders, [*stored.files], kept.schema, ids or None)
+    kept = kept.join(touched, "doc_id", "left").where(fate.isNull() | fate.isin(*STAYING))
+    parts = [kept.select(*TAGGED.names, f.coalesce("absent_tonight", "absent").alias("absent"))]
+    if sum(comparison.counts[name] for name in INCOMING) > comparison.known:
+        unknown = comparison.rows(fate.isin(*INCOMING) & ~f.col("known"))
+        parts.append(read.join(unknown, "doc_id", "left_semi"))
     if comparison.known:
-        again = read.join(hint(incoming.where("known")), "doc_id", "left_semi")
-        tags = stored.rows.join(hint(again.select("fingerprint")), "fingerprint", "left_semi")
+        again = read.join(comparison.rows("known"), "doc_id", "left_semi")
+        prints = comparison.small(again.select("fingerprint"))
+        tags = stored.rows.join(prints, "fingerprint", "left_semi")
         tags = tags.select("fingerprint", *_TAGS).dropDuplicates(["fingerprint"])
         parts.append(again.join(tags, "fingerprint", "inner"))
     return parts

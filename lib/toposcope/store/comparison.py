@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
 from toposcope.corpus.documents import DOCUMENT
@@ -17,17 +17,37 @@ from toposcope.store.intake import Intake
 INCOMING = ("added", "changed", "moved")
 STAYING = ("unchanged", "absent", "unreadable")
 
+_BROADCAST_IDS = 500_000
+
 
 @dataclass(frozen=True)
 class Comparison:
-    """`fates` has `doc_id`, `fate`, `absent` (before tonight), and `known`: whether the same text
-    is tagged already. It is cached, and it is None on the first night.
+    """`fates` has `doc_id`, `fate`, `absent` (after tonight), `touched`: whether its stored row
+    must change, and `known`: whether the same text is tagged already. It is cached, and it is None
+    on the first night.
     """
 
     fates: DataFrame | None
     counts: Counter[str]
     known: int = 0
     rivals: Collection[str] = ()  # Unread files with an id that another file has tonight.
+    touched: int = 0
+
+    def rows(self, condition: Column | str) -> DataFrame:
+        """Some of the documents that are not plainly unchanged, as the small side of a join."""
+        assert self.fates
+        return self.small(self.fates.where(condition))
+
+    def small(self, rows: DataFrame) -> DataFrame:
+        """With few changes, a join to their `rows` leaves the stored text unshuffled."""
+        is_few = self.touched + self.counts["added"] <= _BROADCAST_IDS
+        return f.broadcast(rows) if is_few else rows
+
+    def ids(self, *fates: str) -> DataFrame | None:
+        """The `doc_id` of the documents with these fates, or None if there are none."""
+        if not any(self.counts[fate] for fate in fates):
+            return None
+        return self.rows(f.col("fate").isin(*fates)).select("doc_id")
 
 
 def compare(stored: DataFrame, intake: Intake, sync: bool) -> Comparison:
@@ -51,19 +71,22 @@ def compare(stored: DataFrame, intake: Intake, sync: bool) -> Comparison:
         .when(f.col("refused") | ~f.col("unread"), "unreadable")
         .otherwise("removed" if sync else "absent")
     )
+    is_absent = (fate == "absent") | ((fate == "unreadable") & f.col("absent"))
+    is_touched = fate.isin("changed", "moved", "removed") | (is_absent != f.col("absent"))
     fates = both.select(
         "doc_id",
-        "absent",
         fate.alias("fate"),
+        is_absent.alias("absent"),
+        is_touched.eqNullSafe(True).alias("touched"),
         (fate.isin(*INCOMING) & f.col("known").isNotNull()).alias("known"),
         f.when((was_read | f.col("refused")) & is_standing, f.col("old_source")).alias("rival"),
     ).persist()
     counts: Counter[str] = Counter()
-    groups = fates.groupBy("fate", "known", "rival").count().collect()
+    groups = fates.groupBy("fate", "known", "touched", "rival").count().collect()
     for group in groups:
         counts[group.fate] += group["count"]
-    known = sum(group["count"] for group in groups if group.known)
-    return Comparison(fates, counts, known, {group.rival for group in groups if group.rival})
+    known, touched = (sum(g["count"] for g in groups if g[flag]) for flag in ("known", "touched"))
+    return Comparison(fates, counts, known, {g.rival for g in groups if g.rival}, touched)
 
 
 def with_digest(documents: DataFrame) -> DataFrame:

@@ -133,6 +133,14 @@ class Location:
         with self.open_input() as source, target.open_output() as sink:
             source.download(sink, buffer_size=4 << 20)
 
+    def link_to(self, target: "Location") -> None:
+        """A copy that takes no room, where the disk has hard links."""
+        if self.is_local:
+            Path(target.path).parent.mkdir(parents=True, exist_ok=True)
+            with suppress(OSError):
+                return os.link(self.path, target.path)
+        return self.copy_to(target)
+
     def flush(self) -> None:
         """Have a local file or folder outlast a power cut."""
         if self.is_local:

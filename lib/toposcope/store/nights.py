@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
 from toposcope.model.candidates import Candidates
 from toposcope.model.checkpoints import Checkpoints
 from toposcope.model.distributed import Model, Outset
-from toposcope.model.warm import Memory, read_memory, write_memory
+from toposcope.model.warm import write_memory
 from toposcope.settings import Settings
 from toposcope.spark.parquet import load_frame
 from toposcope.spark.session import spark_session
@@ -35,18 +36,18 @@ from toposcope.store.intake import Corpus, Intake, list_corpus
 from toposcope.store.locations import Location
 from toposcope.store.reading import Run
 from toposcope.store.runs import Draft, new_run
+from toposcope.store.scope import Scope, choose_scope
 from toposcope.store.stages import key_of
 from toposcope.store.tables.corpus import REJECTS
 from toposcope.store.versions import versions_of
 from toposcope.summary import Summary
 from toposcope.tagging.stage import spark_properties, tagging_notes
+from toposcope.words.keeping import Tallied, read_tally, write_tally
 
 JOB = "run"
 
 _FATES = ("added", "changed", "removed", "unchanged", "absent", "unreadable")
-_REFITTING = {"tagger", "gazetteer", "model", "fresh"}  # These leave nothing to start warm from.
 _NAMING = ("documents", "tagger", "gazetteer")  # These decide the names and their candidates.
-_MOST_CHANGE_FOR_WARM = 0.5
 
 
 @contextmanager
@@ -120,8 +121,8 @@ class Night:
     def needs_model(self) -> bool:
         return bool(set(self.causes) - {"rejects"})
 
-    def grow(self, tag: Tagger) -> Collection:
-        """Tonight's collection. `tag` gets only the documents that need it."""
+    def grow(self, tag: Tagger) -> None:
+        """Write tonight's collection. `tag` gets only the documents that need it."""
         stored, self._tagged = self._stored, 0
         retag = bool(stored) and "tagger" in self.causes
         if not stored or retag or self._edits or self._fates["moved"]:
@@ -135,20 +136,25 @@ class Night:
             known = self._changes[1].known if self._changes else 0
             self._tagged = stored.size if retag else incoming - known
         self._collection = stored
-        return stored
 
     def withdraw(self) -> Summary:
         """End a night on which nothing has changed."""
         return Summary(self.draft.withdraw(self._state()), self._report())
 
-    def amended(self, amend: Callable[[DataFrame], DataFrame]) -> DataFrame:
-        """The tagged documents as the model is to see them. The stored ones stay the tagger's."""
-        tagged = self._collection.tagged
-        if (amended := amend(tagged)) is tagged:
-            return tagged
-        key = key_of([self._versions[name] for name in (*_NAMING, "toposcope")])
+    def choose(self, amend: Callable[[DataFrame], DataFrame]) -> Scope:
+        """The documents that the model is to see. The stored ones stay the tagger's."""
+        comparison = self._changes and self._changes[1]
+        collections = self._stored, self._collection
+        scope = self._scope = choose_scope(
+            self.draft, self.causes, collections, comparison, self._settings
+        )
+        self.draft.standing = scope.standing
+        if (amended := amend(scope.tagged)) is scope.tagged:
+            return scope
+        inputs = [self._versions[name] for name in (*_NAMING, "toposcope")]
+        key = key_of(inputs, bool(scope.standing))
         result = self.draft.stages.once("amend", key, lambda to: amended.write.parquet(to.uri))
-        return load_frame(self._spark, result.folder, amended.schema)
+        return replace(scope, tagged=load_frame(self._spark, result.folder, amended.schema))
 
     def join(self, find: Callable[[], Candidates]) -> Candidates:
         """The last run's candidates, if nothing that they depend on has changed."""
@@ -159,26 +165,36 @@ class Night:
 
     def outset(self) -> Outset:
         """Where the sampler starts: at a killed run's checkpoint, warm, or cold."""
-        memory = self._memory()
+        memory = self._scope.memory
         inputs = {name: version for name, version in self._versions.items() if name != "rejects"}
-        key = key_of(inputs, memory and self._results["counts"])
+        key = key_of(inputs, memory and (self._results["counts"], memory.stands))
         checkpoints = Checkpoints(self.draft.stages, key, self._settings.store.checkpoint_seconds)
         return Outset(memory, checkpoints, self.draft.closing)
 
     def remember(self, model: Model, mentions: DataFrame, places: pa.Table) -> None:
         """Keep the counts for the next run, and the figures for the manifest."""
-        kept = self.draft.stages.save(
-            "counts",
-            self.draft.run_id,
-            lambda folder: write_memory(model.problem, model.fit.report.counts, folder),
-        )
-        self._results["counts"] = kept.name
+        scope = self._scope
+
+        def write(folder: Location) -> dict[str, Any]:
+            return write_memory(model.problem, model.fit.report, folder) | scope.facts
+
+        self._results["counts"] = self.draft.stages.save("counts", self.draft.run_id, write).name
+        sampler = {"start": "warm" if scope.memory else "cold", "sweeps": model.fit.trace[-1][1]}
         self._last = {
             "shards": model.shards,
-            "sampler": {"start": model.start, "sweeps": model.fit.trace[-1][1]},
+            "sampler": sampler | {"documents": scope.documents},
             "counts": {"mentions": mentions.count(), "places": len(places)},
             "top_places": [(row["name"], row["mentions"]) for row in places[:8].to_pylist()],
         }
+
+    def standing_tally(self) -> Tallied | None:
+        """The last run's tally of words, where its rows stand."""
+        result = self.draft.standing and self.draft.stages.named(self._results["tally"])
+        return read_tally(result.folder) if result else None
+
+    def keep_tally(self, tallied: Tallied) -> None:
+        write = partial(write_tally, tallied)
+        self._results["tally"] = self.draft.stages.save("tally", self.draft.run_id, write).name
 
     def preview(self) -> Run:
         """Complete the tables. Where only the rejects have changed, the rest are the last run's."""
@@ -189,20 +205,6 @@ class Night:
 
     def publish(self, seconds: Mapping[str, float]) -> Summary:
         return Summary(self.draft.publish(self._manifest(seconds), self._state()))
-
-    def _memory(self) -> Memory | None:
-        """The last run's counts, if the sampler can start from them."""
-        if not self._stored or _REFITTING.intersection(self.causes):
-            return None
-        before, now = self._stored, self._collection
-        by_text = abs(now.text_bytes - before.text_bytes) / max(
-            now.text_bytes, before.text_bytes, 1
-        )
-        share = max(self._edits / max(now.size, before.size), by_text)
-        result = self.draft.stages.named(self._results["counts"])
-        return (
-            read_memory(result.folder, share) if result and share <= _MOST_CHANGE_FOR_WARM else None
-        )
 
     def _collection_key(self) -> str:
         before = self.draft.state.get("results", {}).get("tag")

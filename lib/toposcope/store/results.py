@@ -1,5 +1,7 @@
 """The tables about documents, mentions and places, from the fitted model."""
 
+from collections.abc import Mapping
+
 import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as f
@@ -20,11 +22,13 @@ _DOUBTFUL_BELOW = 0.6
 _MOST_DOUBTFUL = 100_000
 
 
-def write_geography(draft: Draft, tagged: DataFrame, model: Model) -> tuple[DataFrame, pa.Table]:
+def write_geography(
+    draft: Draft, tagged: DataFrame, metadata: Mapping[str, str], model: Model
+) -> tuple[DataFrame, pa.Table]:
     """Write the tables, and return `mentions` and `places`, the most mentioned place first."""
     tables = dict(model.tables)
-    draft.write(DOCUMENTS.name, _documents(tagged, tables.pop(DOCUMENT_LOCATIONS.name)))
-    stored = {name: draft.write(name, rows) for name, rows in tables.items()}
+    draft.extend(DOCUMENTS.name, _documents(tagged, metadata, tables.pop(DOCUMENT_LOCATIONS.name)))
+    stored = {name: draft.extend(name, rows) for name, rows in tables.items()}
     places = _places(stored[MENTIONS.name])
     draft.write_arrow(PLACES.name, places)
     draft.write(DOUBTFUL_NAMES.name, _doubtful_names(stored[MENTIONS.name]))
@@ -33,8 +37,8 @@ def write_geography(draft: Draft, tagged: DataFrame, model: Model) -> tuple[Data
     return stored[MENTIONS.name], places
 
 
-def _documents(tagged: DataFrame, locations: DataFrame) -> DataFrame:
-    own = metadata_columns(tagged, DOCUMENTS.schema.names)
+def _documents(tagged: DataFrame, metadata: Mapping[str, str], locations: DataFrame) -> DataFrame:
+    own = metadata_columns(metadata, DOCUMENTS.schema.names)
     located = tagged.withColumn("lang", f.col("language")).join(locations, "doc_id", "left")
     return located.select(*DOCUMENTS.schema.names, *own)
 

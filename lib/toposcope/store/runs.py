@@ -19,12 +19,13 @@ from toposcope.store.locations import Location
 from toposcope.store.locks import BusyError, Check, locked
 from toposcope.store.pruning import OWN_FOLDER, delete_run, prune, record_of
 from toposcope.store.reading import FORMAT_VERSION, POINTER, Run, published_run
-from toposcope.store.schema import Table
 from toposcope.store.settings import StoreSettings
 from toposcope.store.stages import Stages
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql import DataFrame
+
+    from toposcope.store.standing import Standing
 
 
 class Draft:
@@ -40,6 +41,7 @@ class Draft:
         self.closing = ExitStack()  # For whatever must be released when the run ends.
         self._job, self._settings = job, settings
         self._tables: list[str] = []
+        self.standing: Standing | None = None  # Set on a night that keeps the last run's rows.
 
     def begin(self, check_lock: Check) -> None:
         """Under the lock: see what is published, and clear up after any killed run."""
@@ -47,6 +49,7 @@ class Draft:
         self._number = self.previous.manifest.get("number", 0) + 1 if self.previous else 1
         record = self.previous and record_of(self.root, self.previous.run_id).read_json()
         self._record: dict[str, Any] = record or {}
+        self.previous_files: list[str] = self._record.get("files", [])
         self.state: Mapping[str, Any] = self._record.get("state", {})
         self.stages = Stages(self.root / OWN_FOLDER / "stages", _results(self.state))
         if self.previous:
@@ -65,12 +68,10 @@ class Draft:
         self._tables.append(name)
         return save_frame(rows, self.location / name)
 
-    def read(self, spark: "SparkSession", table: Table) -> "DataFrame":
-        """A table that has been written."""
-        from toposcope.spark.arrow import spark_schema
-        from toposcope.spark.parquet import load_frame
-
-        return load_frame(spark, self.location / table.name, spark_schema(table.schema))
+    def extend(self, name: str, rows: "DataFrame") -> "DataFrame":
+        """Write a table of tonight's `rows` and the standing ones."""
+        standing = self.standing
+        return self.write(name, standing.carry(name, rows, self.location) if standing else rows)
 
     def write_arrow(self, name: str, rows: pa.Table) -> None:
         """Write a table that is small enough for the driver."""
@@ -79,14 +80,14 @@ class Draft:
             pq.write_table(rows, stream, compression="zstd")
 
     def carry_over(self, *names: str) -> None:
-        """Copy the named tables of the previous run, or else all that this one lacks."""
+        """Take over the named tables of the previous run, or else all that this one lacks."""
         assert self.previous
         for name in names or [name for name in self.previous.tables if name not in self._tables]:
             self._tables.append(name)
             table = Location.of(self.previous.path(name))
-            for file in self._record["files"]:
+            for file in self.previous_files:
                 if file.startswith(f"{name}/"):
-                    (table / file[len(name) + 1 :]).copy_to(self.location / file)
+                    (table / file[len(name) + 1 :]).link_to(self.location / file)
 
     def preview(self, manifest: Mapping[str, Any]) -> Run:
         """The run as readers will see it."""

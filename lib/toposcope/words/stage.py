@@ -12,41 +12,69 @@ from pyspark.sql import functions as f
 from scipy import sparse
 
 from toposcope.gazetteer.grid import Grid
+from toposcope.model.candidates import Candidates
 from toposcope.model.distributed import Model
 from toposcope.ragged import Array
 from toposcope.store.runs import Draft
-from toposcope.store.tables.geography import PASSAGE_REGIONS, PASSAGES
+from toposcope.store.tables.corpus import DOCUMENTS
+from toposcope.store.tables.geography import MENTIONS, PASSAGE_REGIONS, PASSAGES
 from toposcope.store.tables.words import EXPRESSIONS
 from toposcope.words.distributions import NEGLIGIBLE_SHARE
 from toposcope.words.expressions.finding import Anchor
 from toposcope.words.expressions.rows import expression_rows
+from toposcope.words.keeping import Tallied
 from toposcope.words.tables import word_tables
-from toposcope.words.tally import ONE, Tally, merge_tallies, tally_documents
+from toposcope.words.tally import ONE, Tally, merge_tallies, negated, regrouped, tally_documents
 
 _PARTS = "tally binary, expressions binary"
+_READ = MENTIONS, PASSAGES, PASSAGE_REGIONS
 _MENTION_COLUMNS = (*Anchor._fields, "text", "demonym")
 
 
 def write_words(
-    draft: Draft, tagged: DataFrame, mentions: DataFrame, places: pa.Table, model: Model
-) -> None:
-    """Write the tables of `store.tables.words`."""
-    candidates, settings = model.problem.candidates, model.problem.settings
-    grid, cells = candidates.grid, candidates.cells
+    draft: Draft, tagged: DataFrame, places: pa.Table, model: Model, before: Tallied | None
+) -> Tallied:
+    """Write the tables of `store.tables.words`. `before` is the tally of the standing run."""
+    candidates, settings, standing = (
+        model.problem.candidates,
+        model.problem.settings,
+        draft.standing,
+    )
+    cells = np.union1d(candidates.cells, before.cells) if before else candidates.cells
+    tallies, found = _count(_documents(tagged, model.tables), candidates, cells)
+    if standing and before:
+        tallies.append(regrouped(*before, cells))
+        found.append(standing.kept_arrow(EXPRESSIONS))
+        if standing.gone:
+            tables = {table.name: standing.leaving(table) for table in _READ}
+            leaving = standing.leaving(DOCUMENTS).withColumnRenamed("lang", "language")
+            tallies += map(negated, _count(_documents(leaving, tables), candidates, cells)[0])
+    tally = merge_tallies(tallies, len(cells))
+    if standing and len(cells) > len(candidates.cells):
+        # The names that brought a region have left, but a standing passage may be set in it.
+        in_use = standing.kept(PASSAGE_REGIONS).select("cell").distinct().toArrow()["cell"]
+        wanted = np.union1d(candidates.cells, in_use.to_numpy())
+        tally, cells = regrouped(tally, cells, wanted), wanted
+
+    beta = settings.beta if settings.kind == "paper" else None
+    shown = _as_sampled(tally, model) if beta else tally
+    for name, table in word_tables(shown, candidates.grid, cells, places, beta).items():
+        draft.write_arrow(name, table)
+    order = [("doc_id", "ascending"), ("start_char", "ascending")]
+    draft.write_arrow(EXPRESSIONS.name, pa.concat_tables(found).sort_by(order))
+    return Tallied(tally, cells)
+
+
+def _count(
+    documents: DataFrame, candidates: Candidates, cells: Array
+) -> tuple[list[Tally], list[pa.Table]]:
+    """Each task's tally and expressions."""
     areas = candidates.table.filter(pc.field("radius_km") > 0)
     radii = dict(zip(areas["place_id"].to_pylist(), areas["radius_km"].to_pylist(), strict=True))
-    read = partial(_read, cells=cells, radii=radii, grid=grid)
-    parts = _documents(draft, tagged, mentions).mapInArrow(read, _PARTS).toArrow()
-
-    tally = merge_tallies((pickle.loads(part.as_buffer()) for part in parts["tally"]), len(cells))
-    is_paper = settings.kind == "paper"
-    tally = _as_sampled(tally, model) if is_paper else tally
-    beta = settings.beta if is_paper else None
-    for name, table in word_tables(tally, grid, cells, places, beta).items():
-        draft.write_arrow(name, table)
-    found = pa.concat_tables(pickle.loads(part.as_buffer()) for part in parts["expressions"])
-    order = [("doc_id", "ascending"), ("start_char", "ascending")]
-    draft.write_arrow(EXPRESSIONS.name, found.sort_by(order))
+    read = partial(_read, cells=cells, radii=radii, grid=candidates.grid)
+    parts = documents.mapInArrow(read, _PARTS).toArrow()
+    tallies, found = ([pickle.loads(part.as_buffer()) for part in kind] for kind in parts.columns)
+    return tallies, [EXPRESSIONS.schema.empty_table(), *found]
 
 
 def _read(
@@ -64,20 +92,18 @@ def _read(
     yield pa.record_batch({name: [pickle.dumps(part)] for name, part in parts.items()})
 
 
-def _documents(draft: Draft, tagged: DataFrame, mentions: DataFrame) -> DataFrame:
+def _documents(tagged: DataFrame, tables: Mapping[str, DataFrame]) -> DataFrame:
     """Each document with its mentions, its passages and their regions."""
-    spark = tagged.sparkSession
-    shares = draft.read(spark, PASSAGE_REGIONS).where(f.col("share") > NEGLIGIBLE_SHARE)
+    mentions, passages, shares = (tables[table.name] for table in _READ)
+    shares = shares.where(f.col("share") > NEGLIGIBLE_SHARE)
     documents = tagged.select("doc_id", "text", "language")
     for listed in (
         _listed(mentions, "mentions", *_MENTION_COLUMNS),
-        _listed(draft.read(spark, PASSAGES), "passages", "start_char", "cell"),
+        _listed(passages, "passages", "start_char"),
         _listed(shares, "shares", "start_char", "cell", "share"),
     ):
         documents = documents.join(listed, "doc_id", "left")
-    # The sampler also gives regions to a document that names no place, but they are no evidence.
-    is_placed = f.exists("passages", lambda passage: passage["cell"].isNotNull())
-    return documents.withColumn("shares", f.when(is_placed, f.col("shares")))
+    return documents
 
 
 def _listed(rows: DataFrame, name: str, *columns: str) -> DataFrame:

@@ -24,20 +24,20 @@ from toposcope.words.distributions import main_shares
 ONE = 64  # Shares are counted in fixed point, so that the order of adding makes no difference.
 
 _LONGEST_WORD = 40
-_COLUMNS = ("count", "passages", "documents", "capitals", "smalls", "toponyms")
+TOTALS = ("count", "passages", "documents", "capitals", "smalls", "toponyms")
 
 
 class Tally(NamedTuple):
     """Counts for each of `words`. The matrices have a column for each region, in units of `ONE`."""
 
     words: pa.Array
-    totals: Array  # A column for each of `_COLUMNS`.
+    totals: Array  # A column for each of `TOTALS`.
     uses: sparse.csr_array
     voices: sparse.csr_array  # As `uses`, but a document's n uses in a region count log2(1 + n).
 
     def total(self, name: str) -> Array:
         """`capitals` and `smalls` count the spellings inside sentences, outside place names."""
-        return self.totals[:, _COLUMNS.index(name)]
+        return self.totals[:, TOTALS.index(name)]
 
 
 def tally_documents(documents: pa.RecordBatch, cells: Array) -> Tally:
@@ -72,11 +72,29 @@ def tally_documents(documents: pa.RecordBatch, cells: Array) -> Tally:
 def merge_tallies(tallies: Iterable[Tally], regions: int) -> Tally:
     """The sum of the tallies, with its words in order. Only two are held at a time."""
     nothing = sparse.csr_array((0, regions), dtype=np.int64)
-    empty = Tally(pa.array([], pa.string()), np.zeros((0, len(_COLUMNS)), int), nothing, nothing)
+    empty = Tally(pa.array([], pa.string()), np.zeros((0, len(TOTALS)), int), nothing, nothing)
     merged = reduce(_add, tallies, empty)
     order = pc.sort_indices(merged.words).to_numpy()
+    order = order[merged.total("count")[order] != 0]
     uses, voices = (matrix[order].sorted_indices() for matrix in (merged.uses, merged.voices))
     return Tally(merged.words.take(order), merged.totals[order], uses, voices)
+
+
+def negated(tally: Tally) -> Tally:
+    """What takes a tally out of a sum again."""
+    return Tally(tally.words, -tally.totals, -tally.uses, -tally.voices)
+
+
+def regrouped(tally: Tally, cells: Array, wanted: Array) -> Tally:
+    """A tally over `cells` as one over the `wanted` cells, which include all that it uses."""
+    if np.array_equal(cells, wanted):
+        return tally
+    column, shape = np.searchsorted(wanted, cells).astype(np.int32), (len(tally.words), len(wanted))
+    uses, voices = (
+        sparse.csr_array((counts.data, column[counts.indices], counts.indptr), shape)
+        for counts in (tally.uses, tally.voices)
+    )
+    return tally._replace(uses=uses, voices=voices)
 
 
 def pruned(counts: sparse.csr_array) -> sparse.csr_array:
