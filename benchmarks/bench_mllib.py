@@ -2,11 +2,15 @@
 
 Every tenth passage is held out. One half of its words fixes its topics, and the other half gives
 the perplexity, by one formula for all three. Times are of the fit alone, from cached input.
+All three get the same priors: by default those that MLlib's EM takes when it is given none.
 """
 
 import argparse
+import tempfile
 import time
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -26,10 +30,14 @@ from toposcope.spark.settings import SparkSettings
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import tag_batch
 
-ALPHA, BETA = 0.1, 0.01
+
+class Priors(NamedTuple):
+    topics: int
+    alpha: float
+    beta: float
 
 
-def perplexity(topics: Array, held_out: sparse.csr_array) -> float:
+def perplexity(topics: Array, held_out: sparse.csr_array, alpha: float) -> float:
     """`topics` is words by topics, in any scale."""
     topics, generator = topics / topics.sum(axis=0), np.random.default_rng(0)
     seen = generator.binomial(held_out.data.astype(int), 0.5)
@@ -38,14 +46,14 @@ def perplexity(topics: Array, held_out: sparse.csr_array) -> float:
     shares = np.ones((held_out.shape[0], topics.shape[1]))
     for _ in range(30):
         blame = shares[rows] * likelihoods
-        shares = ALPHA + by_row @ (blame / blame.sum(axis=1, keepdims=True))
+        shares = alpha + by_row @ (blame / blame.sum(axis=1, keepdims=True))
     chance = ((shares / shares.sum(axis=1, keepdims=True))[rows] * likelihoods).sum(axis=1)
     unseen = held_out.data - seen
     return float(np.exp(-(unseen @ np.log(chance)) / unseen.sum()))
 
 
 def run_mllib(
-    spark: SparkSession, counts: sparse.csr_array, size: int, optimiser: str, iterations: int
+    spark: SparkSession, counts: sparse.csr_array, priors: Priors, optimiser: str, iterations: int
 ) -> tuple[float, Array]:
     rows = zip(
         *(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)),
@@ -60,15 +68,22 @@ def run_mllib(
     frame.count()
     # EM finds a mode, for which the same smoothing is written with priors larger by 1.
     shift = 1 if optimiser == "em" else 0
-    priors = {"docConcentration": [ALPHA + shift], "topicConcentration": BETA + shift}
+    options = {
+        "docConcentration": [priors.alpha + shift],
+        "topicConcentration": priors.beta + shift,
+    }
+    # The online optimiser's default steps are made for far longer runs.
+    options |= {"learningOffset": 16.0, "optimizeDocConcentration": False}
     started = time.perf_counter()
-    model = LDA(k=size, optimizer=optimiser, maxIter=iterations, seed=0, **priors).fit(frame)
+    model = LDA(k=priors.topics, optimizer=optimiser, maxIter=iterations, seed=0, **options).fit(
+        frame
+    )
     seconds = time.perf_counter() - started
-    return seconds, model.topicsMatrix().toArray() + shift * BETA
+    return seconds, model.topicsMatrix().toArray() + shift * priors.beta
 
 
 def run_ours(
-    spark: SparkSession, counts: sparse.csr_array, words: pa.Array, size: int, sweeps: int
+    spark: SparkSession, counts: sparse.csr_array, words: pa.Array, priors: Priors, sweeps: int
 ) -> tuple[float, Array]:
     spelt = np.repeat(np.array(words)[counts.indices], counts.data.astype(int))
     texts = np.split(spelt, np.cumsum(counts.sum(axis=1), dtype=int)[:-1])
@@ -76,23 +91,35 @@ def run_ours(
     tagged = tag_batch(batch.select(DOCUMENT.names), TaggingSettings("given"))
     frame = spark.createDataFrame(pa.table(tagged)).cache()
     frame.count()
-    free_topics = replace(embedded_candidates([], "paper"), cells=np.arange(size))
+    free_topics = replace(embedded_candidates([], "paper"), cells=np.arange(priors.topics))
     shards = spark.sparkContext.defaultParallelism
-    settings = ModelSettings("paper", 0, shards, sweeps, alpha=ALPHA, beta=BETA, passage_words=5000)
+    settings = ModelSettings(
+        "paper", 0, shards, sweeps, 0.5, 10, priors.alpha, priors.beta, passage_words=5000
+    )
     started = time.perf_counter()
     model = fit_model(frame, tagged.nbytes, free_topics, settings, lambda _: None)
     seconds = time.perf_counter() - started
     order = pa.compute.index_in(words, model.problem.vocabulary).to_numpy()
-    return seconds, model.fit.mean_counts[order].toarray() + BETA
+    return seconds, model.fit.mean_counts[order].toarray() + priors.beta
+
+
+def _spark_settings(folder: str) -> SparkSettings:
+    """MLlib works in the JVM, so it gets the optimising compiler that toposcope switches off."""
+    file = Path(folder, "spark.properties")
+    file.write_text("spark.driver.extraJavaOptions -XX:TieredStopAtLevel=4")
+    return SparkSettings(memory="4g", properties_file=str(file))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--topics", type=int, default=100)
+    parser.add_argument("--alpha", type=float, default=0.5)
+    parser.add_argument("--beta", type=float, default=0.1)
     parser.add_argument("--books", type=int, default=14)
     parser.add_argument("--em", type=int, default=50, help="EM's iterations")
-    parser.add_argument("--online", type=int, default=200, help="the online optimiser's")
+    parser.add_argument("--online", type=int, default=100, help="the online optimiser's; 0: none")
     arguments = parser.parse_args()
+    priors = Priors(arguments.topics, arguments.alpha, arguments.beta)
     shard = untagged_shard(read_documents(*sorted(BOOKS.iterdir())[: arguments.books]))
     cells = shard.tokens.owner, owners_of(shard.tokens.word_bounds)
     counts = sparse.csr_array((np.ones(len(cells[0])), cells))
@@ -100,25 +127,28 @@ def main() -> None:
     kept = np.flatnonzero(counts[~is_held].sum(axis=0) >= 3)
     training, held_out = counts[~is_held][:, kept], counts[is_held][:, kept]
     training = training[training.sum(axis=1) > 0]
-    print(f"{training.sum():,.0f} tokens, {len(kept):,} words, {arguments.topics} topics")
-    with spark_session(SparkSettings(memory="4g")) as spark:
+    print(f"{training.sum():,.0f} tokens, {len(kept):,} words, {priors}")
+    print(f"one topic: perplexity {perplexity(training.sum(axis=0)[:, None], held_out, 1):.0f}")
+    with tempfile.TemporaryDirectory() as name, spark_session(_spark_settings(name)) as spark:
+        spark.sparkContext.setCheckpointDir(name)  # EM's lineage would grow with each iteration.
         own = []
-        for sweeps in (1, 3, 6, 10, 15, 25, 50):
-            seconds, topics = run_ours(
-                spark, training, shard.words.take(kept), arguments.topics, sweeps
-            )
-            own.append((seconds, perplexity(topics, held_out)))
+        for sweeps in (1, 15, 35, 55, 75, 105, 205):
+            seconds, topics = run_ours(spark, training, shard.words.take(kept), priors, sweeps)
+            own.append((seconds, perplexity(topics, held_out, priors.alpha)))
             print(
                 f"toposcope, {sweeps} sweeps: {seconds:.1f} s, perplexity {own[-1][1]:.0f}",
                 flush=True,
             )
         for optimiser, iterations in (("em", arguments.em), ("online", arguments.online)):
-            seconds, topics = run_mllib(spark, training, arguments.topics, optimiser, iterations)
-            reached = perplexity(topics, held_out)
-            ours = min((mine for mine, value in own if value <= reached), default=np.inf)
+            if not iterations:
+                continue
+            seconds, topics = run_mllib(spark, training, priors, optimiser, iterations)
+            reached = perplexity(topics, held_out, priors.alpha)
+            ours = min((mine for mine, value in own if value <= reached), default=None)
+            verdict = f"gets there {seconds / ours:.1f}x sooner" if ours else "does not get there"
             print(
                 f"MLlib {optimiser}, {iterations} iterations: {seconds:.1f} s, perplexity "
-                f"{reached:.0f}; toposcope gets there {seconds / ours:.1f}x sooner",
+                f"{reached:.0f}; toposcope {verdict}",
                 flush=True,
             )
 
