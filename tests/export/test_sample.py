@@ -1,6 +1,11 @@
+import dataclasses
+
+import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from toposcope.export import sample
+from toposcope.export.atlas.chunks import atlas_chunks
 from toposcope.export.excerpts import choose_mentions, read_excerpts
 from toposcope.export.routes import read_stops, stops_of
 
@@ -37,3 +42,14 @@ def test_one_far_passage_is_an_aside_in_a_long_document_only():
 
     assert latitudes([0.0, 50.0, 0.0]) == [0, 50, 0]
     assert latitudes([0.0] * 20 + [50.0] + [0.0] * 20 + [20.0, 40.0]) == [0, 20, 40]
+
+
+def test_the_atlas_is_the_same_however_the_rows_lie_in_files(voyages, tmp_path):
+    for name in voyages.tables:
+        rows = voyages.arrow(name)
+        rows = rows if name == "words" else rows[::-1]  # Equally good suggestions keep their order.
+        (tmp_path / name).mkdir()
+        for number, part in enumerate((rows[:1], rows[:0], rows[1:])):
+            pq.write_table(part, tmp_path / name / f"{number}.parquet")
+    moved = dataclasses.replace(voyages, folder=str(tmp_path))
+    np.testing.assert_equal(dict(atlas_chunks(moved)), dict(atlas_chunks(voyages)))
