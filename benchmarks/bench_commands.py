@@ -21,7 +21,7 @@ word 'ship of the desert'
 place Cairo
 similar camel
 locate 'The gondola slid past the palace'
-centre --by title
+centre --by doc_id
 corrections
 vectors --to words.bin
 vectors --to words.txt

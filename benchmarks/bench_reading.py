@@ -9,33 +9,24 @@ import json
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from books import BOOKS, DATA, read_documents
 
-from toposcope.corpus.documents import Document
 from toposcope.corpus.files import list_files
-from toposcope.corpus.formats import read_stream
 from toposcope.corpus.reading import documents_of, read_corpus
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.spark.session import spark_session
 from toposcope.spark.settings import SparkSettings
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
 SETTINGS = CorpusSettings()
 
 
-def documents(corpus: Path) -> Iterator[Document]:
-    for file in list_files([str(corpus)]):
-        items = read_stream(file.open, file.name, SETTINGS)
-        yield from (item for item in items if isinstance(item, Document))
-
-
 def make_corpora(folder: Path) -> dict[str, Path]:
-    books = DATA / "books" / "en"
-    texts = [text for book in documents(books) for text in book.text.split("\n\n") if text.strip()]
+    books = read_documents(BOOKS)
+    texts = [text for book in books for text in book.text.split("\n\n") if text.strip()]
     rows = [{"doc_id": str(n), "text": text, "year": 1800 + n % 99} for n, text in enumerate(texts)]
     (folder / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     pq.write_table(pa.Table.from_pylist(rows), folder / "rows.parquet", row_group_size=10_000)
@@ -49,7 +40,7 @@ def make_corpora(folder: Path) -> dict[str, Path]:
     copies = (dump.replace(b"<title>", b"<title>%d" % copy) for copy in range(3))
     (folder / "enwiki-1.xml.bz2").write_bytes(bz2.compress(b"".join(copies)))
     return {
-        "66 books": books,
+        "66 books": BOOKS,
         "small files": folder / "small",
         "JSON Lines": folder / "rows.jsonl",
         "CSV": folder / "rows.csv",
@@ -68,7 +59,7 @@ def main() -> None:
         print(f"{'':14}{'documents':>10}{'MB of text':>12}{'CPU s':>8}{'stage s':>9}")
         for name, corpus in corpora.items():
             start = time.process_time()
-            lengths = [len(document.text) for document in documents(corpus)]
+            lengths = [len(document.text) for document in read_documents(corpus)]
             alone, start = time.process_time() - start, time.perf_counter()
             read = documents_of(read_corpus(spark, list_files([str(corpus)]), SETTINGS))
             read.write.format("noop").mode("overwrite").save()

@@ -1,27 +1,20 @@
-"""What each kind of trained vector gives on the travel books, or on the run that is given."""
+"""What each kind of trained vector gives on the books, or on the run in TOPOSCOPE_BOOKS_RUN.
 
-import argparse
+Arguments choose among the kinds. Each starts its own Spark, as the command does.
+"""
+
+import subprocess
+import sys
 import tempfile
-from pathlib import Path
 
-from books import BOOKS
+from books_run import books_run
 
 from toposcope.cities.settings import TRAINED
-from toposcope.cli import main
-from toposcope.spark.session import spark_session
-from toposcope.spark.settings import SparkSettings
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", nargs="?", help="the DIR of a run (default: run the books first)")
-    parser.add_argument("--kinds", nargs="+", default=TRAINED)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, spark_session(SparkSettings()):
-        corpus = arguments.run or str(Path(folder, "books"))
-        if not arguments.run and main(["run", str(BOOKS), "--out", corpus]):
-            raise SystemExit(1)
-        for kind in arguments.kinds:
+    with books_run() as corpus, tempfile.TemporaryDirectory() as folder:
+        for kind in sys.argv[1:] or TRAINED:
             print(kind, flush=True)
             options = ["--vectors", kind, "--from", corpus, "--control", "frequency"]
-            if main(["cities", "--out", str(Path(folder, kind)), *options]):
-                raise SystemExit(1)
+            command = [sys.executable, "-m", "toposcope", "cities", "--out", f"{folder}/{kind}"]
+            subprocess.run([*command, *options], check=True)
