@@ -2,7 +2,7 @@
 
 Every tenth passage is held out. One half of its words fixes its topics, and the other half gives
 the perplexity, by one formula for all three. Times are of the fit alone, from cached input.
-All three get the same priors: by default those that MLlib's EM takes when it is given none.
+All three start from the same priors: by default those that MLlib's EM takes when it is given none.
 """
 
 import argparse
@@ -37,7 +37,7 @@ class Priors(NamedTuple):
     beta: float
 
 
-def perplexity(topics: Array, held_out: sparse.csr_array, alpha: float) -> float:
+def perplexity(topics: Array, held_out: sparse.csr_array, alpha: Array | float) -> float:
     """`topics` is words by topics, in any scale."""
     topics, generator = topics / topics.sum(axis=0), np.random.default_rng(0)
     seen = generator.binomial(held_out.data.astype(int), 0.5)
@@ -54,7 +54,8 @@ def perplexity(topics: Array, held_out: sparse.csr_array, alpha: float) -> float
 
 def run_mllib(
     spark: SparkSession, counts: sparse.csr_array, priors: Priors, optimiser: str, iterations: int
-) -> tuple[float, Array]:
+) -> tuple[float, Array, Array]:
+    """Seconds, topics and alpha. The online optimiser learns an alpha for each topic."""
     rows = zip(
         *(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)),
         strict=True,
@@ -73,13 +74,14 @@ def run_mllib(
         "topicConcentration": priors.beta + shift,
     }
     # The online optimiser's default steps are made for far longer runs.
-    options |= {"learningOffset": 16.0, "optimizeDocConcentration": False}
+    options["learningOffset"] = 16.0
     started = time.perf_counter()
     model = LDA(k=priors.topics, optimizer=optimiser, maxIter=iterations, seed=0, **options).fit(
         frame
     )
     seconds = time.perf_counter() - started
-    return seconds, model.topicsMatrix().toArray() + shift * priors.beta
+    alpha = model.estimatedDocConcentration().toArray() - shift
+    return seconds, model.topicsMatrix().toArray() + shift * priors.beta, alpha
 
 
 def run_ours(
@@ -107,7 +109,7 @@ def _spark_settings(folder: str) -> SparkSettings:
     """MLlib works in the JVM, so it gets the optimising compiler that toposcope switches off."""
     file = Path(folder, "spark.properties")
     file.write_text("spark.driver.extraJavaOptions -XX:TieredStopAtLevel=4")
-    return SparkSettings(memory="4g", properties_file=str(file))
+    return SparkSettings(memory="8g", properties_file=str(file))
 
 
 def main() -> None:
@@ -115,7 +117,7 @@ def main() -> None:
     parser.add_argument("--topics", type=int, default=100)
     parser.add_argument("--alpha", type=float, default=0.5)
     parser.add_argument("--beta", type=float, default=0.1)
-    parser.add_argument("--books", type=int, default=14)
+    parser.add_argument("--books", type=int, default=66)
     parser.add_argument("--em", type=int, default=50, help="EM's iterations")
     parser.add_argument("--online", type=int, default=100, help="the online optimiser's; 0: none")
     arguments = parser.parse_args()
@@ -132,7 +134,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, spark_session(_spark_settings(name)) as spark:
         spark.sparkContext.setCheckpointDir(name)  # EM's lineage would grow with each iteration.
         own = []
-        for sweeps in (1, 15, 35, 55, 75, 105, 205):
+        for sweeps in (1, 15, 25, 35, 55, 75, 105):
             seconds, topics = run_ours(spark, training, shard.words.take(kept), priors, sweeps)
             own.append((seconds, perplexity(topics, held_out, priors.alpha)))
             print(
@@ -142,8 +144,8 @@ def main() -> None:
         for optimiser, iterations in (("em", arguments.em), ("online", arguments.online)):
             if not iterations:
                 continue
-            seconds, topics = run_mllib(spark, training, priors, optimiser, iterations)
-            reached = perplexity(topics, held_out, priors.alpha)
+            seconds, topics, alpha = run_mllib(spark, training, priors, optimiser, iterations)
+            reached = perplexity(topics, held_out, alpha)
             ours = min((mine for mine, value in own if value <= reached), default=None)
             verdict = f"gets there {seconds / ours:.1f}x sooner" if ours else "does not get there"
             print(
