@@ -1,4 +1,7 @@
-"""Ten nights of additions, edits and removals on a gold set, against a run from scratch."""
+"""Ten nights of additions, edits and removals on a gold set, against a run from scratch.
+
+python benchmarks/bench_nights.py [GOLD [SHARDS]]
+"""
 
 import gzip
 import json
@@ -33,14 +36,14 @@ def accuracy(run: Run, documents: list[dict]) -> float:
     return float(np.mean((true * found).sum(axis=1) >= np.cos(161 / EARTH_RADIUS_KM)))
 
 
-def main(gold: str = "lgl") -> None:
+def main(gold: str = "lgl", shards: str = "0") -> None:
     waiting = list(
         map(json.loads, gzip.decompress((DATA / f"gold/{gold}.jsonl.gz").read_bytes()).splitlines())
     )
     chance, step = random.Random(0), len(waiting) // 30
     chance.shuffle(waiting)
     present = [waiting.pop() for _ in range(len(waiting) - NIGHTS * step)]
-    settings = toposcope.load_settings(None, {"tagging.tagger": "given", "store.sync": True})
+    settings = toposcope.load_settings(None, {"tagger": "given", "sync": True, "shards": shards})
     with tempfile.TemporaryDirectory() as name, spark_session(settings.spark):
 
         def publish(out: str) -> Run:
@@ -65,7 +68,8 @@ def main(gold: str = "lgl") -> None:
             files = sum(1 for _ in Path(run.folder).rglob("*.parquet"))
             print(
                 f"night {night}: {moved.mean():.2%} of {len(both):,} mentions change place, "
-                f"{shifted.mean():.2%} place or cell; {files} Parquet files",
+                f"{shifted.mean():.2%} place or cell; {files} Parquet files; "
+                f"{run.manifest['sampler']['documents']} of {len(present)} documents sampled",
                 flush=True,
             )
         scores = accuracy(run, present), accuracy(publish("scratch"), present)

@@ -1,14 +1,17 @@
 """The main job on the books, on several times as much text, and on 1% more than that.
 
+The large run also shows Spark's overhead in the sampler stage, and the bytes of a round.
+
 python benchmarks/bench_scale.py [--scale 10] [--books 66] [--dump 13000000] [--big-book 50]
 """
 
+import os
 import re
 import sys
 import tempfile
 import zlib
 from argparse import ArgumentParser
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +60,28 @@ def run(label: str, corpus: Path, out: Path, *options: object) -> Usage:
     return usage
 
 
+def run_clocked(label: str, corpus: Path, out: Path) -> Usage:
+    """The overhead is the part of the stage for which the cores are not inside the model."""
+    file, properties = out.with_suffix(".clock"), out.with_suffix(".properties")
+    properties.write_text("spark.python.daemon.module clocked_daemon")
+    paths = str(Path(__file__).parent), *sys.path
+    os.environ.update(CLOCK_FILE=str(file), PYTHONPATH=os.pathsep.join(paths))
+    usage = run(label, corpus, out, "--set", f"spark.properties_file={properties}")
+    logged = defaultdict(list)
+    for name, value in map(str.split, file.read_text().splitlines()):
+        logged[name].append(float(value))
+    reports, cores = logged.pop("merge_reports_bytes"), os.cpu_count() or 1
+    seconds = {name: round(sum(values) / cores, 1) for name, values in logged.items()}
+    kernel, stage = seconds.pop("sweep"), toposcope.open(out).manifest["seconds"]["sample"]
+    overhead = stage - sum(seconds.values())
+    print(
+        f"  the sampler stage: {kernel} s in the kernel, which is part of run_round; {seconds}\n"
+        f"  Spark's overhead: {overhead:.1f} s, {overhead / kernel:.0%} of the kernel's time\n"
+        f"  a task's report: {reports[0] / 1e6:.1f} MB at first, {reports[-1] / 1e6:.1f} MB at last"
+    )
+    return usage
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=int, default=10)
@@ -70,7 +95,7 @@ def main() -> None:
         for folder, copies in (("one", 1), ("many", given.scale)):
             write_copies(texts, copies, work / folder)
         one = run("the books", work / "one", work / "one.out")
-        many = run(f"{given.scale} times the books", work / "many", work / "many.out")
+        many = run_clocked(f"{given.scale} times the books", work / "many", work / "many.out")
         print(f"  {many.wall / one.wall:.1f}x the time, {many.cpu / one.cpu:.1f}x the CPU")
         for number, text in enumerate(texts[::10]):
             share = sum(map(len, texts)) * given.scale // 100 // len(texts[::10])
@@ -78,6 +103,14 @@ def main() -> None:
             (work / "many" / f"new-{number}.txt").write_text(f"New.\n\n{added}", "utf-8")
         more = run("1% more", work / "many", work / "many.out")
         print(f"  {more.wall / many.wall:.0%} of the time, {more.cpu / many.cpu:.0%} of the CPU")
+        for file in sorted((work / "many").iterdir())[::100]:
+            file.write_text(file.read_text("utf-8") + "\nRevised.", "utf-8")
+        edited = run("1% edited", work / "many", work / "many.out")
+        print(f"  {edited.wall / many.wall:.0%} of the time")
+        (work / "many/last.txt").write_text("We came to Lisbon.")
+        whole = "--set", "store.resample_share=0"
+        warm = run("all sampled again, warm", work / "many", work / "many.out", *whole)
+        print(f"  {warm.wall / many.wall:.0%} of the time")
         if given.dump:
             write_dump(given.dump, work / "dump.txt")
             label = f"the books with a dump of {given.dump:,} rows"

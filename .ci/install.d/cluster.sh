@@ -1,4 +1,4 @@
-# What the cluster tests need: an S3 server, and Hadoop's S3 connector.
+# What the cluster tests need: an S3 server, Hadoop's S3 connector, and the HDFS servers.
 cluster_cache=${XDG_CACHE_HOME:-$HOME/.cache}/toposcope-ci
 if [[ ! -x $cluster_cache/seaweedfs/bin/weed ]]; then
   micromamba create --yes --quiet --prefix "$cluster_cache/seaweedfs" --channel conda-forge seaweedfs
@@ -13,3 +13,4 @@ fetch_jar() { # FOLDER GROUP:ARTIFACT:VERSION
 fetch_jar s3a org.apache.hadoop:hadoop-aws:3.4.2
 fetch_jar s3a software.amazon.awssdk:bundle:2.29.52
 fetch_jar s3a software.amazon.s3.analyticsaccelerator:analyticsaccelerator-s3:1.2.1
+fetch_jar hdfs org.apache.hadoop:hadoop-client-minicluster:3.4.2

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import socket
 import subprocess
 import sys
@@ -141,6 +142,59 @@ def s3(tmp_path_factory):
         (folder / "s3.properties").write_text("".join(lines))
         options = ["--properties-file", str(folder / "s3.properties")]
         yield SimpleNamespace(client=client, options=options)
+
+
+@pytest.fixture(scope="module")
+def hdfs(tmp_path_factory):
+    """A name node and a data node. `shell` runs a command of `hdfs dfs`."""
+    import pyspark
+
+    jars = sorted((CACHE / "hdfs").glob("*.jar"))
+    if not jars:
+        pytest.skip("run .ci/install.d/cluster.sh for the HDFS servers")
+    folder, port = tmp_path_factory.mktemp("hdfs"), free_port()
+    url = f"hdfs://{HOST}:{port}"
+    listeners = "namenode.http-", "datanode.", "datanode.http.", "datanode.ipc."
+    properties = {f"dfs.{name}address": f"{HOST}:{free_port()}" for name in listeners}
+    properties |= {"fs.defaultFS": url, "hadoop.tmp.dir": folder, "dfs.datanode.hostname": HOST}
+    entry = "<property><name>{}</name><value>{}</value></property>"
+    listed = "".join(entry.format(*pair) for pair in properties.items())
+    for name in ("core", "hdfs"):
+        (folder / f"{name}-site.xml").write_text(f"<configuration>{listed}</configuration>")
+    class_path = os.pathsep.join(
+        map(str, [folder, *jars, Path(pyspark.__file__).parent / "jars/*"])
+    )
+
+    def java(name, *words):
+        options = "-Xmx256m", "-XX:TieredStopAtLevel=1", "-cp", class_path
+        return ["java", *options, f"org.apache.hadoop.{name}", *map(str, words)]
+
+    def call(*words):
+        return subprocess.run(java(*words), check=True, capture_output=True, text=True).stdout
+
+    call("hdfs.server.namenode.NameNode", "-format")
+    with (
+        server(java("hdfs.server.namenode.NameNode"), folder / "namenode.log"),
+        server(java("hdfs.server.datanode.DataNode"), folder / "datanode.log"),
+    ):
+        wait_for(port)
+        while "Live datanodes (1)" not in call("hdfs.tools.DFSAdmin", "-report"):
+            assert "Exiting" not in (folder / "datanode.log").read_text()
+        yield SimpleNamespace(url=url, shell=lambda *words: call("fs.FsShell", *words))
+
+
+@pytest.fixture(scope="session")
+def with_own_mounts():
+    """Run a shell script that may mount file systems, which it alone sees."""
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    if not shutil.which("unshare") or subprocess.run([*command, "true"], check=False).returncode:
+        pytest.skip("this system gives no mount namespaces")
+
+    def run(script, *words, **options):
+        words = *command, script, "sh", *map(str, words)
+        return subprocess.run(words, capture_output=True, text=True, check=False, **options)
+
+    return run
 
 
 @pytest.fixture(scope="module")

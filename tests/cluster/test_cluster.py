@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -7,6 +9,8 @@ import psutil
 import pytest
 from pyarrow import fs
 
+from toposcope.spark.environment import shipping_properties
+from toposcope.store.locations import Location
 from toposcope.store.reading import Run, open_run
 
 pytestmark = pytest.mark.heavy
@@ -52,3 +56,32 @@ def test_one_core_and_two_give_the_same_tables(corpus, submit, assert_same_table
         said = job.stdout.read()
         assert job.wait() == 0, said
     assert_same_tables(open_run(tmp_path / "1"), open_run(tmp_path / "2"))
+
+
+def test_nights_on_hdfs_give_the_local_tables(hdfs, corpus, run_job, assert_same_tables, tmp_path):
+    texts = shutil.copytree(corpus, tmp_path / "texts")
+    for _ in range(2):
+        hdfs.shell("-put", "-f", texts, "/")
+        remote = run_job(f"{hdfs.url}/texts", f"{hdfs.url}/map", SETTINGS)
+        local = run_job(texts, tmp_path / "map", SETTINGS)
+        (texts / "00.txt").write_text("From Lisbon we sailed to Madeira.")
+    assert remote.manifest["sampler"]["documents"] == 1
+    assert_same_tables(remote, local)
+
+
+def test_executors_with_a_read_only_package_use_the_shipped_kernels(with_own_mounts, tmp_path):
+    for archive in shipping_properties()["spark.archives"].split(","):
+        file, _, name = archive.partition("#")
+        shutil.unpack_archive(Location.of(file).path, tmp_path / name)
+    sample = """
+from toposcope.tagging import tokens
+tokens.tokenize(["We left Bergen."])
+print(tokens.__file__, len(tokens._scan.stats.cache_hits), len(tokens._scan.stats.cache_misses))
+"""
+    script = """
+for folder in toposcope-code toposcope-packages; do mount --bind -o ro $folder $folder; done
+HOME=$PWD/toposcope-code ./toposcope-code/python -c "$1"
+"""
+    done = with_own_mounts(script, sample, cwd=tmp_path, env={"PATH": os.environ["PATH"]})
+    file, *counts = done.stdout.split() or [done.stderr]
+    assert (file.startswith(str(tmp_path)), counts) == (True, ["1", "0"]), file

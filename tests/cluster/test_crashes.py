@@ -1,4 +1,5 @@
 import shutil
+import sys
 from contextlib import suppress
 
 import psutil
@@ -48,3 +49,35 @@ def test_a_driver_killed_in_each_stage_loses_nothing(
     assert resumed.manifest["reused"] == ["read", "tag", "join", "sample"]
     assert_same_tables(resumed, run_job(texts, tmp_path / "calm", SETTINGS))
     assert len(list((out / "runs").iterdir())) == 2
+
+
+# The stored collection, on a disk with $2 kB to spare. What the run leaves there is copied back.
+ON_A_SMALL_DISK = """
+mkdir -p disk
+mount -t tmpfs -o size=64m none disk
+cp -a map disk
+mount -o remount,size=$(($(df -k --output=used disk | tail -1) + $2))k disk
+"$1" -m toposcope run texts --out disk/map $3 || status=$?
+rm -r map; cp -a disk/map .; exit $status
+"""
+
+
+def test_a_full_disk_loses_nothing(corpus, with_own_mounts, run_job, assert_same_tables, tmp_path):
+    texts, out = shutil.copytree(corpus, tmp_path / "texts"), tmp_path / "map"
+    first = run_job(texts, out, SETTINGS)
+    shutil.copytree(out, tmp_path / "calm", symlinks=True)
+    (texts / "new.txt").write_text("From Lisbon we sailed to Madeira.")
+    stages = []
+    for spare in (24, 200, 400):
+        done = with_own_mounts(
+            ON_A_SMALL_DISK, sys.executable, spare, " ".join(OPTIONS), cwd=tmp_path
+        )
+        assert done.returncode == 1, done.stderr
+        *progress, error = done.stderr.splitlines()
+        assert "No space left on device" in error
+        assert "Traceback" not in done.stderr
+        assert toposcope.open(out) == first
+        assert_same_tables(first, toposcope.open(tmp_path / "calm"))
+        stages.append(progress[-1].split()[2])
+    assert len(set(stages)) == 3, stages
+    assert_same_tables(run_job(texts, out, SETTINGS), run_job(texts, tmp_path / "calm", SETTINGS))

@@ -20,7 +20,15 @@ from toposcope.store.versions import PACKAGE
 
 _LAUNCHER = """#!/bin/sh
 # The executors' Python: the machine's own interpreter, with the shipped packages.
-export PYTHONPATH="$PWD/toposcope-code:$PWD/toposcope-packages${{PYTHONPATH:+:$PYTHONPATH}}"
+code=$PWD/toposcope-code
+if [ ! -w "$code/toposcope" ] && [ -w . ]; then # Numba reads no kernels where it cannot write.
+  own=$PWD/toposcope-own-code
+  if [ ! -d "$own" ] && cp -RLp "$code" "$own.$$" && chmod -R u+w "$own.$$"; then
+    ln -sn "$own.$$" "$own" 2>/dev/null # Of two that copy at once, one wins.
+  fi
+  [ -d "$own" ] && code=$own
+fi
+export PYTHONPATH="$code:$PWD/toposcope-packages${{PYTHONPATH:+:$PYTHONPATH}}"
 export PYTHONNOUSERSITE=1
 [ -x {base} ] && exec {base} "$@"
 exec python{version} "$@"
