@@ -52,10 +52,6 @@ def rejects_of(read: DataFrame) -> DataFrame:
     return read.where(f.col("reason").isNotNull() & ~f.col("skipped")).select("source", "reason")
 
 
-def skipped_of(read: DataFrame) -> DataFrame:
-    return read.where("skipped").select("source", "reason")
-
-
 def share_out(files: Sequence[CorpusFile], cores: int) -> list[list[Share]]:
     """Each task's work: small files go together, and large ones are cut where the format allows."""
     costs = [_cost(file) for file in files]
