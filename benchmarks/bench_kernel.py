@@ -55,8 +55,7 @@ def ours(shard: Shard, size: int) -> Iterator[Result]:
     state = (
         tokens,
         topics,
-        kernel.seat_tokens(tokens, topics, size),
-        priors,
+        kernel.seat_tokens(tokens, topics, priors, size),
         options,
         others,
         totals,

@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from toposcope.model import kernel
-from toposcope.model.counts import count_topics, lists_of, log_likelihood
+from toposcope.model.counts import count_topics, lists_of, log_likelihood, matrix_of
 from toposcope.model.shards import index_tokens
 from toposcope.ragged import owners_of
 
@@ -32,10 +32,10 @@ class Sampler:
         self.size = prior.shape[1]
         self.tokens = index_tokens(words, passages, len(weights), (len(prior), len(others)))
         self.topics = kernel.unassigned(len(words), self.size)
-        self.seating = kernel.seat_tokens(self.tokens, self.topics, self.size)
+        self.seating = kernel.seat_tokens(self.tokens, self.topics, lists(prior), self.size)
         self.options = lists(np.reshape(weights, (-1, self.size)))
         self.totals, self.tally = others.sum(0), np.zeros(len(self.options.topic))
-        self.fixed = lists(prior), self.options, lists(others), self.totals
+        self.fixed = self.options, lists(others), self.totals
         self.smoothing = ALPHA, BETA, BETA * len(others)
 
     def sweeps(self, count):
@@ -102,6 +102,11 @@ def test_counts_stay_true_and_toponyms_keep_to_their_options():
         assert allowed[~sampler.tokens.owner[is_toponym], topics[is_toponym]].all()
         assert np.array_equal(sampler.totals, np.bincount(topics, minlength=size))
         assert np.array_equal(sampler.seating.topic[sampler.seating.seat], topics)
+    by_passage = np.zeros((12, size))
+    owner = sampler.tokens.owner
+    np.add.at(by_passage, (np.where(owner < 0, passages[800:][~owner % 100], owner), topics), 1)
+    seated = matrix_of(kernel.seated_lists(sampler.seating, size), size)
+    assert np.array_equal(seated.toarray(), by_passage)
     expected = np.zeros((30, size))
     np.add.at(expected, (owners_of(sampler.tokens.word_bounds), sampler.topics), 1)
     assert np.array_equal(

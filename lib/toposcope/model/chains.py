@@ -122,15 +122,14 @@ def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tu
     others = lists_of(
         corpus.counts[chain.word_ids] - count_topics(tokens.word_bounds, topics, size)
     )
-    totals, seating = _totals(corpus), kernel.seat_tokens(tokens, topics, size)
+    totals, seating = _totals(corpus), kernel.seat_tokens(tokens, topics, priors, size)
     smoothing = settings.alpha, settings.beta, len(problem.vocabulary) * settings.beta
     seeds = np.random.SeedSequence([settings.seed, chain.shard.number, step.number])
     for seed in seeds.generate_state(step.sweeps, np.uint64):
-        kernel.sweep(
-            tokens, topics, seating, priors, options, others, totals, smoothing, seed, tally
-        )
-    prior = matrix_of(priors, size)
-    mixtures = count_topics(seating.bounds, seating.topic, size).astype(np.float32) + prior
+        kernel.sweep(tokens, topics, seating, options, others, totals, smoothing, seed, tally)
+    prior = matrix_of(priors, size).copy()
+    prior.sum_duplicates()
+    mixtures = matrix_of(kernel.seated_lists(seating, size), size)
     likelihood = log_likelihood(mixtures, settings.alpha) - log_likelihood(prior, settings.alpha)
     draws = draws._replace(topics=topics)
     if step.keep:

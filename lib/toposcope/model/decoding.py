@@ -13,6 +13,7 @@ from toposcope.model.resolution import (
     resolve_by_weight,
     runner_up_table,
 )
+from toposcope.model.shards import HELD
 from toposcope.ragged import Array, owners_of
 from toposcope.store.tables.geography import (
     DOCUMENT_LOCATIONS,
@@ -37,7 +38,7 @@ def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table
         )
     else:
         beliefs = reweigh(chain, problem, corpus)
-        answers = resolve_by_weight(beliefs, candidates)
+        answers = resolve_by_weight(beliefs, candidates, shard.column(HELD))
     by_passage = chain.draws.mixtures[:, : len(candidates.cells)]
     doc = shard.passages["doc"].to_numpy()
     # With no place to hold it, a document's words drift into any region that is empty.

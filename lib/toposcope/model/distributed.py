@@ -24,8 +24,8 @@ from toposcope.model.rounds import (
     warm_schedule,
 )
 from toposcope.model.settings import ModelSettings
-from toposcope.model.sharding import SHARD_BYTES, build_shards, shard_count
-from toposcope.model.shards import SHARD_COLUMNS, build_shard
+from toposcope.model.sharding import SHARD_BYTES, build_shards, shard_count, shard_rows
+from toposcope.model.shards import build_shard
 from toposcope.model.warm import Memory
 from toposcope.spark.arrow import PACKED, unpack
 from toposcope.spark.parquet import load_frame, save_blobs
@@ -51,6 +51,7 @@ class Outset:
     """What earlier runs have left the sampler. `closing` frees Spark's memory after this one."""
 
     memory: Memory | None = None
+    answers: DataFrame | None = None  # The last run's `mentions` of the unchanged documents.
     checkpoints: Checkpoints | None = None
     closing: ExitStack = field(default_factory=ExitStack)
 
@@ -85,14 +86,14 @@ class _Sampler:
     ) -> None:
         self._candidates, self._settings, self._tell = candidates, settings, tell
         self._memory, self._checkpoints = outset.memory, outset.checkpoints
-        self._closing = outset.closing
+        self._answers, self._closing = outset.answers, outset.closing
         self._steps: list[Round] = list(schedule(settings))
         if self._memory and not self._memory.stands:
             self._steps = warm_schedule(settings, self._memory.change)
         self.sweeps = sum(step.sweeps for step in self._steps)
 
     def on_driver(self, tagged: DataFrame) -> tuple[Problem, Fit, Tables]:
-        rows = tagged.select(*SHARD_COLUMNS).toArrow()
+        rows = shard_rows(tagged, self._answers).toArrow()
         shards = [build_shard(0, rows, self._settings.passage_words)] if len(rows) else []
         problem, fit = self._open([shard.words for shard in shards])
         chains = LocalChains([start_chain(shard, problem) for shard in shards], problem)
@@ -114,7 +115,7 @@ class _Sampler:
             chains = self._chains(spark, problem)
             chains.load(folder, tasks)
         else:
-            shards = build_shards(tagged, count, self._settings.passage_words)
+            shards = build_shards(tagged, self._answers, count, self._settings.passage_words)
             self._closing.callback(release, shards)
             words = shards.mapPartitions(lambda own: [merge_vocabularies(s.words for s in own)])
             problem, fit = self._open(words.collect())

@@ -3,9 +3,9 @@
     (n_pk + prior_pk + alpha) * (n_wk + beta) / (n_k + V * beta)
 
 times, for a toponym, the weight that its options give k. Tokens are visited word by word, so the
-second factor is one dense array that changes in two places per token. The first has three parts:
-n_pk is summed over the passage's other tokens, the prior is a short list, and alpha's mass is kept
-as sums over blocks of topics. A draw's cost thus hardly depends on the number of topics.
+second factor is one dense array that changes in two places per token. The first has two parts:
+n_pk + prior_pk is a short list of the passage's topics, and alpha's mass is kept as sums over
+blocks of topics. A draw's cost thus hardly depends on the number of topics.
 
 Indices are unsigned in the inner loops, which spares Numba its test for negative ones.
 """
@@ -18,7 +18,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from toposcope.compilation import compiled, inlined
-from toposcope.ragged import Array
+from toposcope.ragged import Array, bounds_of, ranges
 
 _LANES = np.uint64(8)  # Sums that run side by side, so that no addition waits for the one before.
 _BLOCK_BITS = np.uint64(5)
@@ -45,11 +45,15 @@ class TokenIndex(NamedTuple):
 
 
 class Seating(NamedTuple):
-    """The tokens' topics again, passage by passage. Empty seats pad each to whole lanes."""
+    """Each passage's n_pk + prior_pk as a list of seats, from `spans[p, 0]` to `spans[p, 1]`.
 
-    bounds: Array
+    A topic may have several seats. Empty ones follow, so that a list can be read in whole lanes.
+    """
+
+    spans: Array
     topic: Array
-    seat: Array  # Of each token.
+    weight: Array
+    seat: Array  # Of each token. Seat 0 is no passage's, and takes those that have no topic.
 
 
 def unassigned(tokens: int, size: int) -> Array:
@@ -58,18 +62,56 @@ def unassigned(tokens: int, size: int) -> Array:
 
 
 @compiled
-def seat_tokens(tokens: TokenIndex, topics: Array, size: int) -> Seating:
-    bounds, lanes = np.zeros(len(tokens.passage_bounds), np.int64), np.int64(_LANES)
-    for passage in range(len(bounds) - 1):
+def seat_tokens(tokens: TokenIndex, topics: Array, priors: Lists, size: int) -> Seating:
+    """A seat for each token and each entry of the prior, with room for a sweep's new ones."""
+    spans, room = np.empty((len(priors.bounds) - 1, 2), np.uint32), 1
+    for passage in range(len(spans)):
+        spans[passage] = room
         length = tokens.passage_bounds[passage + 1] - tokens.passage_bounds[passage]
-        bounds[passage + 1] = bounds[passage] + (length + lanes - 1) // lanes * lanes
-    seated, seat = np.full(bounds[-1], size, topics.dtype), np.empty(len(topics), np.uint32)
-    filled = bounds[:-1].copy()
+        room += 2 * length + priors.bounds[passage + 1] - priors.bounds[passage] + np.int64(_LANES)
+    topic, weight = np.zeros(room, topics.dtype), np.zeros(room, np.float32)
+    seating = Seating(spans, topic, weight, np.zeros(len(topics), np.uint32))
+    for passage in range(len(spans)):
+        for at in range(priors.bounds[passage], priors.bounds[passage + 1]):
+            seat = _new_seat(spans, passage)
+            topic[seat], weight[seat] = priors.topic[at], priors.weight[at]
     for token in range(len(topics)):
-        passage = _passage_of(tokens.owner, tokens.toponym_passage, token)
-        seat[token], seated[filled[passage]] = filled[passage], topics[token]
-        filled[passage] += 1
-    return Seating(bounds, seated, seat)
+        if topics[token] != size:
+            seat = _new_seat(spans, _passage_of(tokens.owner, tokens.toponym_passage, token))
+            seating.seat[token], topic[seat], weight[seat] = seat, topics[token], 1
+    return seating
+
+
+def seated_lists(seating: Seating, size: int) -> Lists:
+    """Each passage's n_pk + prior_pk."""
+    _merge_seats(seating, size)
+    starts, stops = seating.spans.astype(np.int64).T
+    seats = ranges(starts, stops - starts)
+    return Lists(
+        bounds_of(stops - starts), seating.topic[seats].astype(np.int32), seating.weight[seats]
+    )
+
+
+@compiled
+def _merge_seats(seating: Seating, size: int) -> None:
+    """Leave each passage one seat for each topic that it has."""
+    spans, topic, weight, seat = seating
+    moved, place = np.empty(len(topic), np.uint32), np.zeros(size, np.uint32)
+    moved[0] = 0
+    for passage in range(len(spans)):
+        start = filled = spans[passage, 0]
+        for at in range(start, spans[passage, 1]):
+            own, share = topic[at], weight[at]
+            weight[at] = 0
+            is_new = place[own] < start
+            to = filled if is_new else place[own]
+            if share > 0:
+                topic[to], place[own], moved[at] = own, to, to
+                weight[to] += share
+                filled += np.uint32(is_new)
+        spans[passage, 1] = filled
+    for token in range(len(seat)):
+        seat[token] = moved[seat[token]]
 
 
 @compiled
@@ -77,7 +119,6 @@ def sweep(
     tokens: TokenIndex,
     topics: Array,
     seating: Seating,
-    priors: Lists,
     options: Lists,
     others: Lists,
     totals: Array,
@@ -93,92 +134,84 @@ def sweep(
     """
     alpha, beta, all_beta = smoothing
     word_bounds, owner, toponym_passage, _ = tokens
-    seat_bounds, seated, seat = seating
-    prior_bounds, prior_topic, prior_weight = priors
+    spans, seated, weights, seat = seating
+    _merge_seats(seating, len(totals))
     none, state = np.uint64(len(totals)), seed
-    counts, inverse = np.zeros(none), 1 / (totals + all_beta)
+    counts, spread = np.zeros(none), np.zeros(none)
     blocks = np.zeros(((none >> _BLOCK_BITS) // _STRIDE + _ONE) * _STRIDE)
     factor = np.zeros(np.uint64(len(blocks)) << _BLOCK_BITS, np.float32)
-    lanes, spread = np.zeros(_LANES, np.float32), np.zeros(none + _ONE)
+    lanes, partial = np.zeros(_LANES, np.float32), np.zeros(len(blocks) + (1 << _BLOCK_BITS))
     mass = 0.0
+
+    def recount(topic: Any, count: float, total: float) -> Any:
+        """Set a topic's counts and its factor, and return the change in the factor."""
+        counts[topic], totals[topic] = count, total
+        value = np.float32((count + beta) / (total + all_beta))
+        change = np.float64(value) - np.float64(factor[topic])
+        factor[topic] = value
+        blocks[topic >> _BLOCK_BITS] += change
+        return change
+
     topic: Any
     for topic in range(none):
-        mass += _refresh(factor, blocks, topic, beta * inverse[topic])
+        mass += recount(topic, 0.0, totals[topic])
     for word in range(len(word_bounds) - 1):
         first, last = np.uint64(word_bounds[word]), np.uint64(word_bounds[word + 1])
         elsewhere = range(np.uint64(others.bounds[word]), np.uint64(others.bounds[word + 1]))
         for at in elsewhere:
             topic = np.uint64(others.topic[at])
-            counts[topic] = others.weight[at]
-            mass += _refresh(factor, blocks, topic, (counts[topic] + beta) * inverse[topic])
+            mass += recount(topic, np.float64(others.weight[at]), totals[topic])
         for token in range(first, last):
             topic = np.uint64(topics[token])
             if topic != none:
-                counts[topic] += 1
-                mass += _refresh(factor, blocks, topic, (counts[topic] + beta) * inverse[topic])
+                mass += recount(topic, counts[topic] + 1, totals[topic])
         for token in range(first, last):
             ahead = min(np.int64(token) + _LOOKAHEAD, len(topics) - 1)
-            _prefetch(seated, seat_bounds[_passage_of(owner, toponym_passage, ahead)])
+            coming = spans[_passage_of(owner, toponym_passage, ahead), 0]
+            _prefetch(seated, coming)
+            _prefetch(weights, coming)
             passage, old = _passage_of(owner, toponym_passage, token), np.uint64(topics[token])
-            start, stop = np.uint64(seat_bounds[passage]), np.uint64(seat_bounds[passage + _ONE])
-            seated[seat[token]] = none
+            start, stop = np.uint64(spans[passage, 0]), np.uint64(spans[passage, 1])
+            left = np.uint64(seat[token])
             if old != none:
-                counts[old] -= 1
-                totals[old] -= 1
-                inverse[old] = 1 / (totals[old] + all_beta)
-                mass += _refresh(factor, blocks, old, (counts[old] + beta) * inverse[old])
+                weights[left] -= np.float32(1)
+                mass += recount(old, counts[old] - 1, totals[old] - 1)
             state, uniform = _uniform(state)
-            toponym = ~owner[token]
+            toponym, taken = ~owner[token], np.uint64(0)
             if toponym >= 0 and options.bounds[toponym] < options.bounds[toponym + 1]:
-                _spread(seating, priors, passage, spread, 1.0)
+                _spread(seating, passage, spread, 1.0)
                 new = _draw_option(options, toponym, spread, factor, alpha, uniform, tally)
-                _spread(seating, priors, passage, spread, 0.0)
+                _spread(seating, passage, spread, 0.0)
+                taken = left if new == old else taken
             else:
-                low, high = (
-                    np.uint64(prior_bounds[passage]),
-                    np.uint64(prior_bounds[passage + _ONE]),
-                )
-                prior = np.float32(0)
-                for at in range(low, high):
-                    prior += prior_weight[at] * factor[np.uint32(prior_topic[at])]
-                used = _weigh_seats(seated, start, stop, factor, lanes)
-                target = uniform * (np.float64(used) + prior + alpha * mass)
+                used = _weigh_seats(seated, weights, start, stop, factor, lanes)
+                target = uniform * (np.float64(used) + alpha * mass)
                 if target < used:
-                    new = _draw_seat(seated, start, stop, factor, lanes, target)
-                elif target - used < prior:
-                    new = _draw_prior(prior_topic, prior_weight, low, high, factor, target - used)
+                    taken = _draw_seat(seated, weights, start, stop, factor, lanes, target)
+                    new = np.uint64(seated[taken])
                 else:
-                    new = _draw_any(factor, blocks, (target - used - prior) / alpha)
-                if new >= none:  # Rounding ran past the last topic with any mass.
-                    new = old if old != none else np.uint64(0)
-            topics[token] = seated[seat[token]] = new
-            counts[new] += 1
-            totals[new] += 1
-            inverse[new] = 1 / (totals[new] + all_beta)
-            mass += _refresh(factor, blocks, new, (counts[new] + beta) * inverse[new])
+                    new = _draw_any(factor, blocks, (target - used) * (1 / alpha), partial)
+                if new >= none or taken >= stop:  # Rounding ran past the last with any mass.
+                    new, taken = old if old != none else np.uint64(0), np.uint64(0)
+            if not taken:
+                is_free = (left > 0) & (weights[left] == 0)
+                taken = left if is_free else stop
+                seated[taken], spans[passage, 1] = new, stop + np.uint64(not is_free)
+            topics[token], seat[token] = new, taken
+            weights[taken] += np.float32(1)
+            mass += recount(new, counts[new] + 1, totals[new] + 1)
         for at in elsewhere:
             topic = np.uint64(others.topic[at])
-            counts[topic] = 0
-            mass += _refresh(factor, blocks, topic, beta * inverse[topic])
+            mass += recount(topic, 0.0, totals[topic])
         for token in range(first, last):
             topic = np.uint64(topics[token])
-            counts[topic] = 0
-            mass += _refresh(factor, blocks, topic, beta * inverse[topic])
+            mass += recount(topic, 0.0, totals[topic])
 
 
 @inlined
 def _passage_of(owner: Array, toponym_passage: Array, token: Any) -> Any:
     code = owner[np.uint64(token)]
     return np.uint64(code if code >= 0 else toponym_passage[~code])
-
-
-@inlined
-def _refresh(factor: Array, blocks: Array, topic: Any, value: float) -> Any:
-    """Set a topic's factor, and return the change."""
-    change = np.float64(np.float32(value)) - np.float64(factor[topic])
-    factor[topic] = value
-    blocks[topic >> _BLOCK_BITS] += change
-    return change
 
 
 @inlined
@@ -191,19 +224,27 @@ def _uniform(state: np.uint64) -> tuple[np.uint64, Any]:
 
 
 @inlined
-def _weigh_seats(seated: Array, start: Any, stop: Any, factor: Array, lanes: Array) -> Any:
-    """The sum of the factors of a passage's tokens. `lanes` gets the sum before each lane."""
+def _new_seat(spans: Array, passage: Any) -> Any:
+    spans[passage, 1] += 1
+    return np.uint64(spans[passage, 1] - 1)
+
+
+@inlined
+def _weigh_seats(
+    seated: Array, weights: Array, start: Any, stop: Any, factor: Array, lanes: Array
+) -> Any:
+    """The mass of a passage's seats. `lanes` gets the sum before each lane."""
     a = b = c = d = e = f = g = h = np.float32(0)
     at = start
     while at < stop:
-        a += factor[seated[at]]
-        b += factor[seated[at + np.uint64(1)]]
-        c += factor[seated[at + np.uint64(2)]]
-        d += factor[seated[at + np.uint64(3)]]
-        e += factor[seated[at + np.uint64(4)]]
-        f += factor[seated[at + np.uint64(5)]]
-        g += factor[seated[at + np.uint64(6)]]
-        h += factor[seated[at + np.uint64(7)]]
+        a += _mass(seated, weights, factor, at)
+        b += _mass(seated, weights, factor, at + np.uint64(1))
+        c += _mass(seated, weights, factor, at + np.uint64(2))
+        d += _mass(seated, weights, factor, at + np.uint64(3))
+        e += _mass(seated, weights, factor, at + np.uint64(4))
+        f += _mass(seated, weights, factor, at + np.uint64(5))
+        g += _mass(seated, weights, factor, at + np.uint64(6))
+        h += _mass(seated, weights, factor, at + np.uint64(7))
         at += _LANES
     half = (a + b) + (c + d)
     lanes[1], lanes[2], lanes[3], lanes[4] = a, a + b, (a + b) + c, half
@@ -212,55 +253,57 @@ def _weigh_seats(seated: Array, start: Any, stop: Any, factor: Array, lanes: Arr
 
 
 @inlined
+def _mass(seated: Array, weights: Array, factor: Array, at: Any) -> Any:
+    return weights[at] * factor[seated[at]]
+
+
+@inlined
 def _draw_seat(
-    seated: Array, start: Any, stop: Any, factor: Array, lanes: Array, target: float
+    seated: Array, weights: Array, start: Any, stop: Any, factor: Array, lanes: Array, target: float
 ) -> Any:
     lane = np.uint64(0)
     for other in range(1, 8):
         lane += np.uint64(lanes[other] <= target)
     at, left = start + lane, np.float32(target - lanes[lane])
-    while at + _LANES < stop and left >= factor[seated[at]]:
-        left -= factor[seated[at]]
+    while at + _LANES < stop and left >= _mass(seated, weights, factor, at):
+        left -= _mass(seated, weights, factor, at)
         at += _LANES
-    return np.uint64(seated[at])
+    return at
 
 
 @inlined
-def _draw_prior(topic: Array, weight: Array, at: Any, stop: Any, factor: Array, left: float) -> Any:
-    while at + _ONE < stop and left >= weight[at] * factor[topic[at]]:
-        left -= weight[at] * factor[topic[at]]
-        at += _ONE
-    return np.uint64(topic[at])
+def _draw_any(factor: Array, blocks: Array, left: float, partial: Array) -> Any:
+    block, left = _find(blocks, np.uint64(0), np.uint64(len(blocks)), left, partial)
+    return _find(factor, block << _BLOCK_BITS, _ONE << _BLOCK_BITS, left, partial)[0]
 
 
 @inlined
-def _draw_any(factor: Array, blocks: Array, left: float) -> Any:
-    block, left = _find(blocks, np.uint64(0), np.uint64(len(blocks)), left)
-    return _find(factor, block << _BLOCK_BITS, block + _ONE << _BLOCK_BITS, left)[0]
-
-
-@inlined
-def _find(masses: Array, at: Any, stop: Any, left: float) -> tuple[Any, float]:
-    """Where the running sum passes `left`, and what is left there. It goes four at a time."""
-    while True:
-        one = np.float64(masses[at])
-        two = one + masses[at + _ONE]
-        three = two + masses[at + np.uint64(2)]
-        four = three + masses[at + np.uint64(3)]
-        if left < four or at + _STRIDE == stop:
-            passed = three if left >= three else two if left >= two else one if left >= one else 0.0
-            steps = np.uint64(left >= one) + np.uint64(left >= two) + np.uint64(left >= three)
-            return at + steps, left - passed
-        at, left = at + _STRIDE, left - four
+def _find(masses: Array, first: Any, size: Any, left: float, partial: Array) -> tuple[Any, float]:
+    """Where the running sum passes `left`, and what is left there. It goes four at a time,
+    and counts where a search would stop, since the processor could not guess that."""
+    total, passed, step = 0.0, np.uint64(0), _STRIDE
+    while step < size:
+        at = first + step - _STRIDE
+        total += (masses[at] + masses[at + _ONE]) + (
+            masses[at + np.uint64(2)] + masses[at + np.uint64(3)]
+        )
+        partial[step] = total
+        passed += _STRIDE * np.uint64(total <= left)
+        step += _STRIDE
+    at, left = first + passed, left - partial[passed]
+    one = np.float64(masses[at])
+    two = one + masses[at + _ONE]
+    three = two + masses[at + np.uint64(2)]
+    partial[1], partial[2], partial[3] = one, two, three
+    steps = np.uint64(left >= one) + np.uint64(left >= two) + np.uint64(left >= three)
+    return at + steps, left - partial[steps]
 
 
 @compiled
-def _spread(seating: Seating, priors: Lists, passage: Any, spread: Array, keep: float) -> None:
-    """Add a passage's counts and prior to a dense array, or with `keep` at 0, clear them."""
-    for at in range(seating.bounds[passage], seating.bounds[passage + _ONE]):
-        spread[seating.topic[at]] = keep * (spread[seating.topic[at]] + 1)
-    for at in range(priors.bounds[passage], priors.bounds[passage + _ONE]):
-        spread[priors.topic[at]] = keep * (spread[priors.topic[at]] + priors.weight[at])
+def _spread(seating: Seating, passage: Any, spread: Array, keep: float) -> None:
+    """Add a passage's seats to a dense array, or with `keep` at 0, clear them."""
+    for at in range(seating.spans[passage, 0], seating.spans[passage, 1]):
+        spread[seating.topic[at]] = keep * (spread[seating.topic[at]] + seating.weight[at])
 
 
 @compiled
@@ -290,14 +333,15 @@ def _draw_option(
 
 @intrinsic
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Ask the processor for the five cache lines from `array[index]` on."""
+    """Ask the processor for the three cache lines from `array[index]` on."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         values = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address, int32 = builder.gep(values, [arguments[1]]), ir.IntType(32)
+        address = builder.bitcast(builder.gep(values, [arguments[1]]), ir.IntType(8).as_pointer())
+        int32 = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
         fetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        for line in range(5):
-            builder.call(fetch, [builder.gep(address, [int32(32 * line)]), *map(int32, (0, 3, 1))])
+        for line in range(3):
+            builder.call(fetch, [builder.gep(address, [int32(64 * line)]), *map(int32, (0, 3, 1))])
 
     return types.void(array, index), emit

@@ -11,7 +11,7 @@ from toposcope.gazetteer.variants import Variant
 from toposcope.model.candidates import Candidates
 from toposcope.model.factors import Features, score
 from toposcope.model.kernel import Lists
-from toposcope.model.shards import Shard
+from toposcope.model.shards import NEW, NO_PLACE, Shard
 from toposcope.model.weights import Beliefs
 from toposcope.ragged import (
     Array,
@@ -25,6 +25,7 @@ from toposcope.ragged import (
 
 RIGHT_KM = 161.0
 _LEAST_SUPPORT = 0.05  # Below this, the context says nothing about where an unknown place is.
+_HOLDING_ODDS = 2.0
 _RUNNERS_UP, _LEAST_RUNNER_UP = 3, 0.01
 
 
@@ -49,15 +50,24 @@ def resolve_by_cell(
     return Answers(place, np.full(len(place), -1), np.append(shares, 0)[option])
 
 
-def resolve_by_weight(beliefs: Beliefs, candidates: Candidates) -> Answers:
-    """The full model: the likeliest candidate, unless an unknown place is likelier still."""
-    place, near, features = choose(beliefs, candidates)
+def resolve_by_weight(
+    beliefs: Beliefs, candidates: Candidates, held: Array | None = None
+) -> Answers:
+    """The full model: the likeliest candidate, unless an unknown place is likelier still.
+
+    Each mention's `held` answer gives way only to one that is clearly likelier.
+    """
+    of_group = np.full(len(beliefs.groups.doc), NEW)
+    of_group[beliefs.groups.of_mention] = NEW if held is None else held
+    place, near, features = choose(beliefs, candidates, of_group)
     confidence = expit(score(features, candidates.factors)) * (np.maximum(place, near) >= 0)
     confidence[np.append(candidates.corrected, False)[place]] = 1
     return Answers(*(column[beliefs.groups.of_mention] for column in (place, near, confidence)))
 
 
-def choose(beliefs: Beliefs, candidates: Candidates) -> tuple[Array, Array, Features]:
+def choose(
+    beliefs: Beliefs, candidates: Candidates, held: Array | None = None
+) -> tuple[Array, Array, Features]:
     """Each group's place or a place that it lies near, and the features of being right."""
     groups, probability, where = beliefs.groups, beliefs.probability, candidates.geography
     anchor, support, share = beliefs.surroundings
@@ -69,12 +79,15 @@ def choose(beliefs: Beliefs, candidates: Candidates) -> tuple[Array, Array, Feat
         apart = np.linalg.norm(xyz[groups.candidate] - xyz[points][group], axis=1)
         return np.bincount(group, probability * (apart < RIGHT_KM), size)
 
-    slot = best_of(groups.bounds, probability)
+    held = np.full(size, NEW) if held is None else held
+    is_held = candidates.table["place_id"].to_numpy()[groups.candidate] == held[group]
+    slot = best_of(groups.bounds, probability * _HOLDING_ODDS**is_held)
     best = np.append(groups.candidate, -1)[slot]
     unknown = np.maximum(1 - np.bincount(group, probability, size), 0)
     placed = np.minimum(share, 1) * support / (support + 0.5)
     # An unknown place is only an answer as far as the context says where it is.
-    is_known = (best >= 0) & (around(best) >= unknown * (0.3 + 0.7 * placed))
+    habit = _HOLDING_ODDS ** (np.append(is_held, False)[slot] * 1 - (held == NO_PLACE))
+    is_known = (best >= 0) & (habit * around(best) >= unknown * (0.3 + 0.7 * placed))
     point = np.where(is_known, best, np.where(support > _LEAST_SUPPORT, anchor, -1))
     with np.errstate(invalid="ignore"):
         at_anchor = np.linalg.norm(xyz[point] - xyz[anchor], axis=1) < RIGHT_KM

@@ -9,7 +9,7 @@ from pyspark import RDD
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
-from toposcope.model.shards import SHARD_COLUMNS, Shard, build_shard
+from toposcope.model.shards import HELD, SHARD_COLUMNS, Shard, build_shard
 from toposcope.packing import pack_evenly
 from toposcope.spark.pickles import keep
 from toposcope.spark.session import cores_of
@@ -24,11 +24,24 @@ def shard_count(text_bytes: int) -> int:
     return 1 << max(0, math.ceil(math.log2(max(text_bytes, 1) / SHARD_BYTES)))
 
 
-def build_shards(tagged: DataFrame, count: int, passage_words: int) -> RDD[Shard]:
+def shard_rows(tagged: DataFrame, answers: DataFrame | None) -> DataFrame:
+    """What a shard is built from. `answers` are the earlier `mentions` of some of the documents."""
+    rows = tagged.select(*SHARD_COLUMNS)
+    if not answers:
+        return rows
+    listed = f.sort_array(f.collect_list(f.struct("start_char", "end_char", "place_id")))
+    return rows.join(
+        answers.groupBy("doc_id").agg(listed["place_id"].alias(HELD)), "doc_id", "left"
+    )
+
+
+def build_shards(
+    tagged: DataFrame, answers: DataFrame | None, count: int, passage_words: int
+) -> RDD[Shard]:
     """Each task holds several shards, since a task costs more than a small shard."""
     shard = f.pmod(f.xxhash64("doc_id"), f.lit(count))
-    documents = tagged.select(*SHARD_COLUMNS, shard.alias("shard"))
-    tasks, task = _tasks(documents)
+    tasks, task = _tasks(tagged.withColumn("shard", shard))
+    documents = shard_rows(tagged, answers).withColumn("shard", shard)
     grouped = documents.repartitionById(tasks, task).sortWithinPartitions("shard")
 
     def build(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

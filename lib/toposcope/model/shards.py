@@ -19,6 +19,8 @@ from toposcope.tagging.tokens import Shape, Tokens, tokenize
 from toposcope.tagging.vocabulary import number_words
 
 SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages")
+# A column that documents may have: for each toponym, the id of the place that it was last night.
+HELD, NO_PLACE, NEW = "held", 0, np.iinfo(np.int64).min
 
 _BATCH_BYTES = 2 << 20
 _LONGEST_WORD = 40
@@ -29,7 +31,8 @@ class Shard:
     """Documents are in order of id, and passages and mentions in order of position.
 
     `passages` has `doc`, `start_char` and `end_char`. `mentions` has those, `passage`, `word`,
-    `text`, `name`, `demonym`, `page` and the columns of `read_cues`. A mention is one token.
+    `text`, `name`, `demonym`, `page`, `held` and the columns of `read_cues`.
+    A mention is one token.
     """
 
     number: int
@@ -102,6 +105,7 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
         "text": spans["text"],
         "name": pa.array(names, pa.string()),
         "demonym": spans["demonym"],
+        HELD: _held(batch, doc),
         "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
     } | read_cues(tokens, doc, first, after, np.asarray(spans["demonym"]))
     passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
@@ -129,6 +133,14 @@ def _is_model_word(tokens: Tokens, languages: pa.ChunkedArray) -> Array:
         is_stop = pc.is_in(tokens.hash, pa.array(stop_hashes(language)))
         kept &= ~(in_language & np.asarray(is_stop))
     return np.asarray(kept)
+
+
+def _held(batch: pa.Table, doc: Array) -> Array:
+    held = np.full(len(doc), NEW)
+    if HELD in batch.column_names:
+        is_old = np.asarray(batch[HELD].is_valid())[doc]
+        held[is_old] = pc.list_flatten(batch[HELD]).fill_null(NO_PLACE).to_numpy()
+    return held
 
 
 def _pages(pages: pa.ChunkedArray, text_bounds: Array, doc: Array, starts: Array) -> pa.Array:

@@ -169,7 +169,7 @@ class Night:
         inputs = {name: version for name, version in self._versions.items() if name != "rejects"}
         key = key_of(inputs, memory and (self._results["counts"], memory.stands))
         checkpoints = Checkpoints(self.draft.stages, key, self._settings.store.checkpoint_seconds)
-        return Outset(memory, checkpoints, self.draft.closing)
+        return Outset(memory, self._scope.answers, checkpoints, self.draft.closing)
 
     def remember(self, model: Model, mentions: DataFrame, places: pa.Table) -> None:
         """Keep the counts for the next run, and the figures for the manifest."""

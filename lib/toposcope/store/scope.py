@@ -16,6 +16,7 @@ from toposcope.store.comparison import Comparison
 from toposcope.store.locations import Location
 from toposcope.store.runs import Draft
 from toposcope.store.standing import Standing
+from toposcope.store.tables.geography import MENTIONS
 
 _REFITTING = {"tagger", "gazetteer", "model", "fresh"}  # These leave nothing to start warm from.
 _MOST_CHANGE_FOR_WARM = 0.5
@@ -31,6 +32,7 @@ class Scope:
     metadata: Mapping[str, str]  # The types of the whole collection's own columns.
     memory: Memory | None = None
     standing: Standing | None = None
+    answers: DataFrame | None = None  # Where all are modelled: the unchanged ones' last `mentions`.
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -58,14 +60,17 @@ def choose_scope(
         edits / max(now.size, before.size), abs(now.text_bytes - before.text_bytes) / most_bytes
     )
     change = counts.facts.get("change", 0) + tonight
-    may_stand = (
-        set(causes) <= {"documents", "rejects"}
-        and settings.model.kind == "full"  # The published model's words are its sampler's counts.
+    if change > _MOST_CHANGE_FOR_WARM:
+        return whole
+    # The published model's words are its sampler's counts, and its answers are its sampler's draws.
+    is_as_before = set(causes) <= {"documents", "rejects"} and settings.model.kind == "full"
+    standing = _standing(draft, now, comparison) if is_as_before else None
+    if (
+        standing
         and (settings.model.shards or shard_count(now.text_bytes)) > 1  # One takes only seconds.
         and change <= settings.store.resample_share
         and counts.facts["metadata"] == whole.metadata
-    )
-    if may_stand and (standing := _standing(draft, now, comparison)):
+    ):
         tagged = now.among_newest(comparison.ids("added", "changed"))
         size = tagged.agg(f.sum(f.octet_length("text"))).collect()[0][0] or 0
         change += max(size / most_bytes - tonight, 0)  # A long document was edited.
@@ -73,9 +78,8 @@ def choose_scope(
             memory = read_memory(counts.folder, counts.facts, change, stands=True)
             documents = fates["added"] + fates["changed"]
             return Scope(tagged, documents, size, whole.metadata, memory, standing)
-    if change > _MOST_CHANGE_FOR_WARM:
-        return whole
-    return replace(whole, memory=read_memory(counts.folder, counts.facts, change, stands=False))
+    memory = read_memory(counts.folder, counts.facts, change, stands=False)
+    return replace(whole, memory=memory, answers=standing.kept(MENTIONS) if standing else None)
 
 
 def _standing(draft: Draft, now: Collection, comparison: Comparison) -> Standing | None:
