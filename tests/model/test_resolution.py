@@ -1,5 +1,10 @@
+import pyarrow as pa
 import pytest
 
+from toposcope.model.decoding import decode
+from toposcope.model.local import build_shards, embedded_candidates, fit_locally
+from toposcope.model.settings import ModelSettings
+from toposcope.model.shards import HELD
 from toposcope.sphere import distance_km
 
 GUELPH, ARUSHA = 5967629, 161325
@@ -88,3 +93,20 @@ def test_doubt_shows_in_the_confidence_and_the_runners_up(model_tables):
 def test_a_foreign_name_means_the_city_and_not_its_province(model_tables):
     mentions = model_tables(["Von [Venedig] nach [Neapel] und [Mailand]."])["mentions"]
     assert mentions.name.tolist() == ["Venice", "Naples", "Milan"]
+
+
+def test_last_nights_answer_holds_unless_another_is_clearly_likelier(tagged_of):
+    tagged = tagged_of(["She was born in [Clinton].", "She was born in [Paris]."])
+
+    def answers(held):
+        rows = tagged.append_column(HELD, [pa.array(held, pa.list_(pa.int64()))])
+        (shard,) = build_shards(rows, ModelSettings())
+        (chain,), problem, fit = fit_locally([shard], embedded_candidates([shard]), ModelSettings())
+        return {name: t.to_pandas() for name, t in decode(chain, problem, fit.report).items()}
+
+    first = answers([None, None])
+    second_clinton, texas = first["runners_up"].sort_values("rank").place_id.iloc[0], 4717560
+    held = answers([[second_clinton], [texas]])["mentions"]
+    assert held.place_id.tolist() == [second_clinton, first["mentions"].place_id[1]]
+    assert held.confidence[0] < 0.5
+    assert answers([None, [None]])["mentions"].equals(first["mentions"])

@@ -36,7 +36,7 @@ QUICK = ModelSettings(sweeps=10)
 
 _REPEATS = 3
 _GROUPS_PER_CORPUS = 1500  # What each corpus counts as, beside the prior.
-_PRIOR_PULL = 30.0
+_PRIOR_PULL = 10.0
 # Both corpora favour obscure places, so they are trusted least about prominence.
 _HELD, _HELD_PULL = (
     (

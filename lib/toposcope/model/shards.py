@@ -13,17 +13,15 @@ from toposcope.gazetteer.keys import name_of
 from toposcope.model.cues import read_cues
 from toposcope.model.kernel import TokenIndex
 from toposcope.ragged import Array, bounds_by_owner, bounds_of, ranges
-from toposcope.tagging.languages import stop_hashes
 from toposcope.tagging.passages import cut_passages
-from toposcope.tagging.tokens import Shape, Tokens, tokenize
-from toposcope.tagging.vocabulary import number_words
+from toposcope.tagging.tokens import Tokens, tokenize
+from toposcope.tagging.vocabulary import is_content_word, number_words
 
 SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages")
 # A column that documents may have: for each toponym, the id of the place that it was last night.
 HELD, NO_PLACE, NEW = "held", 0, np.iinfo(np.int64).min
 
 _BATCH_BYTES = 2 << 20
-_LONGEST_WORD = 40
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
 
     passages, passage_starts = _passages(tokens, cuts)
     names = [name_of(text) for text in spans["text"].to_pylist()]
-    kept = np.flatnonzero(_is_model_word(tokens, batch["language"]) & ~in_name[:-1])
+    kept = np.flatnonzero(is_content_word(tokens, batch["language"]) & ~in_name[:-1])
     numbers, spelt = number_words(tokens, kept, names)
     token_word, words = numbers.astype(np.int32), pa.array(spelt, pa.string())
     passage = np.searchsorted(passage_starts, np.append(tokens.start[kept], starts), "right") - 1
@@ -122,17 +120,6 @@ def _passages(tokens: Tokens, cuts: Array) -> tuple[pa.Table, Array]:
     )
     offset = tokens.text_bounds[doc]
     return pa.table({"doc": doc, "start_char": starts - offset, "end_char": ends - offset}), starts
-
-
-def _is_model_word(tokens: Tokens, languages: pa.ChunkedArray) -> Array:
-    length = tokens.end - tokens.start
-    kept = (tokens.shape <= Shape.UPPER) & (length <= _LONGEST_WORD)
-    kept &= (length > 1) | (tokens.codes[tokens.start] > 0x2E80)  # An ideograph is a word.
-    for language in languages.unique().to_pylist():
-        in_language = np.repeat(pc.equal(languages, language).to_numpy(), np.diff(tokens.bounds))
-        is_stop = pc.is_in(tokens.hash, pa.array(stop_hashes(language)))
-        kept &= ~(in_language & np.asarray(is_stop))
-    return np.asarray(kept)
 
 
 def _held(batch: pa.Table, doc: Array) -> Array:

@@ -1,10 +1,27 @@
-"""Numbering the words of a batch."""
+"""Which tokens of a batch count as words, and their numbers."""
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from toposcope.ragged import Array
-from toposcope.tagging.tokens import Tokens, word_hashes
+from toposcope.tagging.languages import stop_hashes
+from toposcope.tagging.tokens import Shape, Tokens, word_hashes
+
+_LONGEST_WORD = 40
+
+
+def is_content_word(tokens: Tokens, languages: pa.Array | pa.ChunkedArray) -> Array:
+    """Whether each token is a word, and no stop word in the language of its text."""
+    length = tokens.end - tokens.start
+    kept = (tokens.shape <= Shape.UPPER) & (length <= _LONGEST_WORD)
+    kept &= (length > 1) | (tokens.codes[tokens.start] > 0x2E80)  # An ideograph is a word.
+    for language in languages.unique().to_pylist():
+        in_language = np.repeat(np.asarray(pc.equal(languages, language)), np.diff(tokens.bounds))
+        is_stop = pc.is_in(tokens.hash, pa.array(stop_hashes(language)))
+        kept &= ~(in_language & np.asarray(is_stop))
+    return np.asarray(kept)
 
 
 def number_words(tokens: Tokens, kept: Array, names: list[str]) -> tuple[Array, list[str]]:

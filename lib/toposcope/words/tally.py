@@ -16,14 +16,12 @@ from scipy import sparse
 
 from toposcope.gazetteer.keys import name_of
 from toposcope.ragged import Array, bounds_of, owners_of, ranges
-from toposcope.tagging.languages import stop_hashes
 from toposcope.tagging.tokens import Shape, Tokens, tokenize
-from toposcope.tagging.vocabulary import number_words
+from toposcope.tagging.vocabulary import is_content_word, number_words
 from toposcope.words.distributions import main_shares
 
 ONE = 64  # Shares are counted in fixed point, so that the order of adding makes no difference.
 
-_LONGEST_WORD = 40
 TOTALS = ("count", "passages", "documents", "capitals", "smalls", "toponyms")
 
 
@@ -70,10 +68,15 @@ def tally_documents(documents: pa.RecordBatch, cells: Array) -> Tally:
 
 
 def merge_tallies(tallies: Iterable[Tally], regions: int) -> Tally:
-    """The sum of the tallies, with its words in order. Only two are held at a time."""
+    """The sum of the tallies, with its words in order. Few are held at a time."""
     nothing = sparse.csr_array((0, regions), dtype=np.int64)
     empty = Tally(pa.array([], pa.string()), np.zeros((0, len(TOTALS)), int), nothing, nothing)
-    merged = reduce(_add, tallies, empty)
+    sums = [empty]
+    for tally in tallies:  # Only sums of like sizes meet, or each would copy the largest.
+        sums.append(tally)
+        while len(sums) > 1 and sums[-2].uses.nnz <= 2 * sums[-1].uses.nnz:
+            sums[-2:] = [_add(*sums[-2:])]
+    merged = reduce(_add, reversed(sums))
     order = pc.sort_indices(merged.words).to_numpy()
     order = order[merged.total("count")[order] != 0]
     uses, voices = (matrix[order].sorted_indices() for matrix in (merged.uses, merged.voices))
@@ -155,7 +158,7 @@ def _occurrences(
     lengths = np.maximum(np.searchsorted(tokens.start, ends) - first, 0)
     in_name = np.zeros(len(tokens.start), bool)
     in_name[ranges(first, lengths)] = True
-    kept = np.flatnonzero(_is_word(tokens, documents["language"]))
+    kept = np.flatnonzero(is_content_word(tokens, documents["language"]))
     names = [name_of(text) for text in toponyms.field("text").filter(lengths > 1).to_pylist()]
 
     word, words = number_words(tokens, kept, names)
@@ -166,13 +169,3 @@ def _occurrences(
     kinds = [np.append(inside & (tokens.shape[kept] == s), no) for s in (Shape.TITLE, Shape.LOWER)]
     position = np.append(tokens.start[kept], starts[lengths > 1])
     return pa.array(words, pa.string()), word, position, [*kinds, np.append(in_name[kept], ~no)]
-
-
-def _is_word(tokens: Tokens, languages: pa.Array) -> Array:
-    length = tokens.end - tokens.start
-    kept = (tokens.shape <= Shape.UPPER) & (length <= _LONGEST_WORD)
-    kept &= (length > 1) | (tokens.codes[tokens.start] > 0x2E80)  # An ideograph is a word.
-    for language in languages.unique().to_pylist():
-        in_language = np.repeat(np.asarray(pc.equal(languages, language)), np.diff(tokens.bounds))
-        kept &= ~(in_language & np.asarray(pc.is_in(tokens.hash, pa.array(stop_hashes(language)))))
-    return np.asarray(kept)
