@@ -7,6 +7,7 @@ from toposcope.gazetteer.settings import GazetteerSettings
 from toposcope.gazetteer.sources import open_gazetteers
 from toposcope.model.settings import ModelSettings
 from toposcope.model.stage import find_candidates
+from toposcope.spark.failures import plain_failures
 
 
 def dump_row(place_id, name, aliases, lat, lon, country):
@@ -81,3 +82,16 @@ def test_the_fingerprint_follows_the_contents(files):
     assert gazetteers(files).fingerprint() == before
     (files / "own.csv").write_text("name,lat,lon\nParis,1,2\n")
     assert gazetteers(files).fingerprint() != before
+
+
+def test_a_dump_that_breaks_off_is_named(spark, tagged_of, tmp_path):
+    (tmp_path / "cut.txt").write_text(DUMP + "13\tHalf a row")
+    tagged = spark.createDataFrame(tagged_of(["[Zorbel]"]))
+    with pytest.raises(InputError, match=r"cannot read the gazetteer .*cut\.txt"), plain_failures():
+        find_candidates(tagged, gazetteers(tmp_path), ModelSettings())
+
+
+@pytest.mark.parametrize("replace", [False, True])
+def test_a_corpus_without_names_has_no_candidates(spark, tagged_of, files, replace):
+    tagged = spark.createDataFrame(tagged_of(["No names here."]))
+    assert not find_candidates(tagged, gazetteers(files, replace=replace), ModelSettings()).table

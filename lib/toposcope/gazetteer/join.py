@@ -2,27 +2,25 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
 
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow.dataset import Scanner
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as f
 
 from toposcope.gazetteer import embedded
-from toposcope.gazetteer.entries import ENTRY, NAMED_ENTRY, Match
+from toposcope.gazetteer.entries import NAMED_ENTRY, Match
 from toposcope.gazetteer.files import GazetteerFile
 from toposcope.gazetteer.keys import name_keys, name_of
 from toposcope.gazetteer.matching import MATCHED, match_embedded
 from toposcope.gazetteer.variants import QUERY, queries_of
 from toposcope.spark.arrow import Tables, map_batches, map_items
-from toposcope.spark.shipping import ship
+from toposcope.spark.shipping import Shipped, ship
 
 _ALTERNATE = pa.schema([("place_id", pa.int64()), ("key", pa.string())])
 
 
-def join_gazetteers(
-    toponyms: DataFrame, files: Sequence[GazetteerFile], replace: bool
-) -> DataFrame:
+def join_gazetteers(toponyms: DataFrame, files: Sequence[GazetteerFile], replace: bool) -> pa.Table:
     """The `MATCHED` rows of every distinct `text` of the toponyms.
 
     Each executor has the embedded gazetteer, so that side of the join needs no shuffle. The user's
@@ -31,49 +29,64 @@ def join_gazetteers(
     written = toponyms.select("text").distinct()
     parts = []
     if not replace:
-        parts.append(map_batches(written, lambda batch: [match_embedded(_names(batch))], MATCHED))
+        matched = map_batches(written, lambda batch: [match_embedded(_names(batch))], MATCHED)
+        parts.append(matched.toArrow())
     if files:
-        queries = map_batches(written, lambda batch: [queries_of(_names(batch))], QUERY)
-        parts.append(_match_supplied(f.broadcast(queries), files, replace))
-    return reduce(DataFrame.unionByName, parts)
+        queries = map_batches(written, lambda batch: [queries_of(_names(batch))], QUERY).toArrow()
+        parts += _match_supplied(toponyms.sparkSession, queries, files, replace)
+    return pa.concat_tables(part.select(MATCHED.names).cast(MATCHED) for part in parts)
 
 
-def _match_supplied(queries: DataFrame, files: Sequence[GazetteerFile], replace: bool) -> DataFrame:
-    spark = queries.sparkSession
-    dumps = [file for file in files if file.content == "places"]
-    entries = _read(spark, dumps, GazetteerFile.tables, NAMED_ENTRY)
+def _match_supplied(
+    spark: SparkSession, queries: pa.Table, files: Sequence[GazetteerFile], replace: bool
+) -> Iterator[pa.Table]:
+    def holding(content: str) -> list[GazetteerFile]:
+        return [file for file in files if file.content == content]
+
+    is_asked = pc.field("key").isin(queries["key"].unique())
+    aliases = _read(spark, holding("alternate names"), _keyed, _ALTERNATE, is_asked)
+    has_alias = pc.field("place_id").isin(aliases["place_id"].unique())
+    dumped = _read(
+        spark, holding("places"), GazetteerFile.tables, NAMED_ENTRY, is_asked | has_alias
+    )
     # A scholar's table is small, and may be on the driver's disk alone.
-    for file in (file for file in files if file.content == "own places"):
-        entries = entries.unionByName(spark.createDataFrame(pa.concat_tables(file.tables())))
-    entries = entries.withColumn("supplied", f.lit(True))
-    matched = entries.join(queries, "key", "inner")
-    if alternates := [file for file in files if file.content == "alternate names"]:
-        aliases = _read(spark, alternates, _keyed, _ALTERNATE).join(queries, "key", "inner")
-        places = _places(spark, entries, replace).join(f.broadcast(aliases), "place_id", "inner")
-        matched = matched.unionByName(places.withColumn("match", f.lit(int(Match.ALIAS))))
-    return matched.withColumn("match", f.col("match").cast("byte")).select(*MATCHED.names)
+    own = (table for file in holding("own places") for table in file.tables())
+    entries = _with(pa.concat_tables([dumped, *own]), "supplied", True)
+    yield entries.join(queries, "key", join_type="inner")
+    if len(aliases):
+        places = [entries.filter(pc.field("match") == int(Match.PRIMARY)).drop(["key", "match"])]
+        if not replace:
+            places.append(_with(embedded.entries().filter(has_alias), "supplied", False))
+        asked = _with(aliases.join(queries, "key", join_type="inner"), "match", int(Match.ALIAS))
+        yield from (part.join(asked, "place_id", join_type="inner") for part in places)
 
 
 def _read(
     spark: SparkSession,
     files: Sequence[GazetteerFile],
-    read: Callable[[GazetteerFile], Tables],
+    read: Callable[[GazetteerFile], Iterator[pa.Table]],
     schema: pa.Schema,
-) -> DataFrame:
-    """Each file is read by one task, to which it is sent from the driver's disk."""
+    wanted: pc.Expression,
+) -> pa.Table:
+    """The `wanted` rows. Each file is read by one task, to which it is sent from the driver's disk.
+
+    They are picked in Arrow, since handing a dump to the JVM takes far longer than reading it.
+    """
+
+    def pick(sent: tuple[GazetteerFile, Shipped]) -> Tables:
+        tables = read(dataclasses.replace(sent[0], path=sent[1].path()))
+        batches = (batch for table in tables for batch in table.to_batches())
+        scanner = Scanner.from_batches(batches, schema=schema, filter=wanted, use_threads=False)
+        return [scanner.to_table()]
+
+    if not files:
+        return schema.empty_table()
     sent = [(file, ship(spark, file.path)) for file in files]
-    return map_items(
-        spark, sent, lambda pair: read(dataclasses.replace(pair[0], path=pair[1].path())), schema
-    )
+    return map_items(spark, sent, pick, schema).toArrow()
 
 
-def _places(spark: SparkSession, entries: DataFrame, replace: bool) -> DataFrame:
-    """The places that alternate names may belong to."""
-    places = entries.where(f.col("match") == int(Match.PRIMARY)).select(*ENTRY.names, "supplied")
-    if replace:
-        return places
-    own = map_items(spark, [None], lambda _: [embedded.entries()], ENTRY)
-    return places.unionByName(own.withColumn("supplied", f.lit(False)))
+def _with(table: pa.Table, column: str, value: object) -> pa.Table:
+    return table.append_column(column, pa.repeat(value, len(table)))
 
 
 def _keyed(file: GazetteerFile) -> Iterator[pa.Table]:

@@ -37,5 +37,5 @@ def find_candidates(
     toponyms = tagged.select(f.explode("toponyms.text").alias("text"))
     if standing:
         toponyms = toponyms.unionByName(standing.kept(MENTIONS).select("text"))
-    matched = join_gazetteers(toponyms, gazetteers.files, gazetteers.replace).toArrow()
+    matched = join_gazetteers(toponyms, gazetteers.files, gazetteers.replace)
     return gather_candidates(matched, gazetteers, settings.kind)
