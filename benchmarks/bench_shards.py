@@ -1,0 +1,33 @@
+"""What AD-LDA's stale counts cost: the default job on the books with 1, 8 and 64 shards."""
+
+import tempfile
+from pathlib import Path
+
+from books import BOOKS
+
+import toposcope
+from toposcope.spark.session import spark_session
+from toposcope.spark.settings import SparkSettings
+
+KEY = ["doc_id", "start_char", "end_char"]
+
+
+def main() -> None:
+    first = None
+    with tempfile.TemporaryDirectory() as name, spark_session(SparkSettings()):
+        for shards, seed in ((1, 0), (1, 1), (8, 0), (64, 0)):
+            chosen = {"shards": shards, "seed": seed, "fresh": True}
+            run = toposcope.run(BOOKS, Path(name), toposcope.load_settings(None, chosen)).run
+            likelihood = run.table("trace").sort_values("round").log_likelihood.iloc[-1]
+            places = run.table("mentions").set_index(KEY).place_id.fillna(0).sort_index()
+            first = first or (likelihood, places)
+            print(
+                f"{shards} shards, seed {seed}: log-likelihood {likelihood:,.0f}, "
+                f"{(likelihood - first[0]) / -first[0]:+.2%}; "
+                f"{(places == first[1]).mean():.1%} of the mentions keep their place",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
