@@ -3,6 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from toposcope.decoding import decode_text
+from toposcope.errors import InputError
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
@@ -11,3 +12,10 @@ from toposcope.decoding import decode_text
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_unicode_is_read_as_written_however_odd_it_looks(encoding, text):
     assert decode_text(text.encode(encoding)) == text
+
+
+def test_text_that_only_passes_for_windows_1252_is_refused():
+    assert decode_text("«IRMÃ» é a irmã de João, à mão".encode("cp1252")).startswith("«IRMÃ»")
+    for data in "São Tomé, Köln".encode() + b"\xe9", "Москва и Казань".encode("cp1251"):
+        with pytest.raises(InputError, match="save it as UTF-8"):
+            decode_text(data)

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toposcope.decoding import decode_text
 from toposcope.errors import InputError
 from toposcope.spreadsheets import POINT_COLUMNS, Row, read_rows
 
@@ -110,10 +109,3 @@ def test_any_cell_gives_a_place_or_a_message(cell):
     with contextlib.suppress(InputError):
         for _, point, _ in places(f"name;lat;lon;population\nA;{cell};1;{cell}\n"):
             assert point is None or abs(point[0]) <= 90
-
-
-def test_text_that_only_passes_for_windows_1252_is_refused():
-    assert decode_text("«IRMÃ» é a irmã de João, à mão".encode("cp1252")).startswith("«IRMÃ»")
-    for data in "São Tomé, Köln".encode() + b"\xe9", "Москва и Казань".encode("cp1251"):
-        with pytest.raises(InputError, match="save it as UTF-8"):
-            decode_text(data)

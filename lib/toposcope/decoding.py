@@ -28,7 +28,7 @@ def decode_text(data: bytes) -> str:
     )
     # Their own order is by how much they look like prose, which a short text need not.
     best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if best is None or (best.encoding == "cp1252" and _is_garbled(data)):
+    if best is None or (best.encoding == "cp1252" and (best.chaos >= 1 or _is_garbled(data))):
         raise InputError(
             "its encoding is not UTF-8, UTF-16 or Windows-1252, or it mixes them; save it as UTF-8"
         )
