@@ -1,6 +1,6 @@
 """The main job on the books, on several times as much text, and on 1% more than that.
 
-The large run also shows Spark's overhead in the sampler stage, and the bytes of a round.
+The first two runs also show Spark's overhead in the sampler stage, and the bytes of a round.
 
 python benchmarks/bench_scale.py [--scale 10] [--books 66] [--dump 13000000] [--big-book 50]
 """
@@ -73,11 +73,12 @@ def run_clocked(label: str, corpus: Path, out: Path) -> Usage:
     reports, cores = logged.pop("merge_reports_bytes"), os.cpu_count() or 1
     seconds = {name: round(sum(values) / cores, 1) for name, values in logged.items()}
     kernel, stage = seconds.pop("sweep"), toposcope.open(out).manifest["seconds"]["sample"]
-    overhead = stage - sum(seconds.values())
+    overhead, words = stage - sum(seconds.values()), len(toposcope.open(out).table("words"))
     print(
         f"  the sampler stage: {kernel} s in the kernel, which is part of run_round; {seconds}\n"
         f"  Spark's overhead: {overhead:.1f} s, {overhead / kernel:.0%} of the kernel's time\n"
         f"  a task's report: {reports[0] / 1e6:.1f} MB at first, {reports[-1] / 1e6:.1f} MB at last"
+        f"; {words:,} distinct words"
     )
     return usage
 
@@ -94,7 +95,7 @@ def main() -> None:
         work = Path(name)
         for folder, copies in (("one", 1), ("many", given.scale)):
             write_copies(texts, copies, work / folder)
-        one = run("the books", work / "one", work / "one.out")
+        one = run_clocked("the books", work / "one", work / "one.out")
         many = run_clocked(f"{given.scale} times the books", work / "many", work / "many.out")
         print(f"  {many.wall / one.wall:.1f}x the time, {many.cpu / one.cpu:.1f}x the CPU")
         for number, text in enumerate(texts[::10]):
