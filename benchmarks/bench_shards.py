@@ -1,23 +1,29 @@
-"""What AD-LDA's stale counts cost: the default job on the books with 1, 8 and 64 shards."""
+"""What AD-LDA's stale counts cost: the default job on the books with 1, 8 and 64 shards.
 
+python benchmarks/bench_shards.py [BACKGROUND_TOPICS]
+"""
+
+import sys
 import tempfile
 from pathlib import Path
 
 from books import BOOKS
 
 import toposcope
+from toposcope.model.settings import ModelSettings
 from toposcope.spark.session import spark_session
 from toposcope.spark.settings import SparkSettings
 
 KEY = ["doc_id", "start_char", "end_char"]
 
 
-def main() -> None:
+def main(backgrounds: object = ModelSettings.background_topics) -> None:
     first = None
     with tempfile.TemporaryDirectory() as name, spark_session(SparkSettings()):
         for shards, seed in ((1, 0), (1, 1), (8, 0), (64, 0)):
-            chosen = {"shards": shards, "seed": seed, "fresh": True}
-            run = toposcope.run(BOOKS, Path(name), toposcope.load_settings(None, chosen)).run
+            chosen = {"shards": shards, "seed": seed, "background_topics": backgrounds}
+            settings = toposcope.load_settings(None, chosen | {"fresh": True})
+            run = toposcope.run(BOOKS, Path(name), settings).run
             likelihood = run.table("trace").sort_values("round").log_likelihood.iloc[-1]
             places = run.table("mentions").set_index(KEY).place_id.fillna(0).sort_index()
             first = first or (likelihood, places)
@@ -30,4 +36,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
