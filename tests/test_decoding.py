@@ -19,3 +19,9 @@ def test_text_that_only_passes_for_windows_1252_is_refused():
     for data in "São Tomé, Köln".encode() + b"\xe9", "Москва и Казань".encode("cp1251"):
         with pytest.raises(InputError, match="save it as UTF-8"):
             decode_text(data)
+
+
+def test_english_that_ends_in_another_code_page_is_refused():
+    english, greek = "We took the morning train. " * 500, "Από την Αθήνα στη Σπάρτη. " * 500
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        decode_text((english + greek).encode("cp1253"))

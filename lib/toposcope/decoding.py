@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import BinaryIO
 
 from charset_normalizer import from_bytes
@@ -13,7 +14,6 @@ from toposcope.errors import InputError
 
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _ASCII = bytes(range(128))
 # Almost any bytes pass for Windows-1252. These are how UTF-8, Mac Roman and DOS text look in it.
 _GARBLED = re.compile(
@@ -23,12 +23,11 @@ _GARBLED = re.compile(
 
 def decode_text(data: bytes) -> str:
     """Read UTF-8, UTF-16 or Windows-1252, which covers Latin-1 and ASCII."""
-    readings = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    # Their own order is by how much they look like prose, which a short text need not.
-    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if best is None or (best.encoding == "cp1252" and (best.chaos >= 1 or _is_garbled(data))):
+    read = partial(from_bytes, data, preemptive_behaviour=False)
+    # Valid Unicode is taken as it is. Only Windows-1252 has to look like prose.
+    unicode = read(cp_isolation=["utf_8", "utf_16"], threshold=math.inf)
+    best = (unicode or read(cp_isolation=["cp1252"], threshold=1.0)).best()
+    if best is None or (not unicode and _is_garbled(data)):
         raise InputError(
             "its encoding is not UTF-8, UTF-16 or Windows-1252, or it mixes them; save it as UTF-8"
         )
