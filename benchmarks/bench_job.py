@@ -6,15 +6,12 @@ Loading its model is not counted. It needs the `spacy` extra and en_core_web_md.
 
 import argparse
 import os
-import sys
 import tempfile
 import time
 from multiprocessing import Pool
 
 from books import BOOKS, read_documents
-from usage import measure
-
-import toposcope
+from usage import measure_job
 
 
 def spacy_seconds(paragraphs: list[str]) -> float:
@@ -32,8 +29,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=20)
     sample, cores = parser.parse_args().sample, os.cpu_count() or 1
     with tempfile.TemporaryDirectory() as out:
-        job = measure([sys.executable, "-m", "toposcope", "run", BOOKS, "--out", out])
-        print(f"toposcope: {job}\n  {toposcope.open(out).manifest['seconds']}")
+        job = measure_job("toposcope", BOOKS, out)
     paragraphs = [part for book in read_documents(BOOKS) for part in book.text.split("\n\n")]
     shares = [paragraphs[core * sample :: cores * sample] for core in range(cores)]
     scale = sum(map(len, paragraphs)) / sum(len(part) for share in shares for part in share)

@@ -15,11 +15,11 @@ import pandas as pd
 from books import DATA
 
 import toposcope
+from toposcope.evaluation.gold import SPAN
 from toposcope.spark.session import spark_session
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 from toposcope.store.reading import Run
 
-KEY = ["doc_id", "start_char", "end_char"]
 NIGHTS = 10
 
 
@@ -31,7 +31,7 @@ def accuracy(run: Run, documents: list[dict]) -> float:
         for span in document["toponyms"]
         if span["lat"] is not None
     ]
-    gold = pd.DataFrame(rows, columns=[*KEY, "y", "x"]).merge(run.table("mentions"), "left", KEY)
+    gold = pd.DataFrame(rows, columns=[*SPAN, "y", "x"]).merge(run.table("mentions"), "left", SPAN)
     true, found = (unit_vectors(*gold[pair].to_numpy().T) for pair in (["y", "x"], ["lat", "lon"]))
     return float(np.mean((true * found).sum(axis=1) >= np.cos(161 / EARTH_RADIUS_KM)))
 
@@ -61,7 +61,7 @@ def main(gold: str = "lgl", shards: str = "0") -> None:
                 document["text"] += " This story was updated."
             present += [waiting.pop() for _ in range(step)]
             run = publish("nightly")
-            both = before.merge(run.table("mentions"), on=KEY)
+            both = before.merge(run.table("mentions"), on=SPAN)
             both = both[~both.doc_id.isin([document["doc_id"] for document in edited])]
             moved = both.place_id_x.fillna(0) != both.place_id_y.fillna(0)
             shifted = moved | (both.cell_x.fillna(-1) != both.cell_y.fillna(-1))

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from books import BOOKS, read_documents
-from usage import Usage, measure
+from usage import Usage, measure_job
 
 import toposcope
 
@@ -53,20 +53,13 @@ def write_dump(rows: int, file: Path) -> None:
             )
 
 
-def run(label: str, corpus: Path, out: Path, *options: object) -> Usage:
-    usage = measure([sys.executable, "-m", "toposcope", "run", corpus, "--out", out, *options])
-    manifest = toposcope.open(out).manifest
-    print(f"{label}: {usage}\n  {manifest['seconds']}, {manifest['shards']} shards", flush=True)
-    return usage
-
-
 def run_clocked(label: str, corpus: Path, out: Path) -> Usage:
     """The overhead is the part of the stage for which the cores are not inside the model."""
     file, properties = out.with_suffix(".clock"), out.with_suffix(".properties")
     properties.write_text("spark.python.daemon.module clocked_daemon")
     paths = str(Path(__file__).parent), *sys.path
     os.environ.update(CLOCK_FILE=str(file), PYTHONPATH=os.pathsep.join(paths))
-    usage = run(label, corpus, out, "--set", f"spark.properties_file={properties}")
+    usage = measure_job(label, corpus, out, "--set", f"spark.properties_file={properties}")
     logged = defaultdict(list)
     for name, value in map(str.split, file.read_text().splitlines()):
         logged[name].append(float(value))
@@ -102,26 +95,26 @@ def main() -> None:
             share = sum(map(len, texts)) * given.scale // 100 // len(texts[::10])
             added = (text * (share // len(text) + 1))[:share]
             (work / "many" / f"new-{number}.txt").write_text(f"New.\n\n{added}", "utf-8")
-        more = run("1% more", work / "many", work / "many.out")
+        more = measure_job("1% more", work / "many", work / "many.out")
         print(f"  {more.wall / many.wall:.0%} of the time, {more.cpu / many.cpu:.0%} of the CPU")
         for file in sorted((work / "many").iterdir())[::100]:
             file.write_text(file.read_text("utf-8") + "\nRevised.", "utf-8")
-        edited = run("1% edited", work / "many", work / "many.out")
+        edited = measure_job("1% edited", work / "many", work / "many.out")
         print(f"  {edited.wall / many.wall:.0%} of the time")
         (work / "many/last.txt").write_text("We came to Lisbon.")
         whole = "--set", "store.resample_share=0"
-        warm = run("all sampled again, warm", work / "many", work / "many.out", *whole)
+        warm = measure_job("all sampled again, warm", work / "many", work / "many.out", *whole)
         print(f"  {warm.wall / many.wall:.0%} of the time")
         if given.dump:
             write_dump(given.dump, work / "dump.txt")
             label = f"the books with a dump of {given.dump:,} rows"
-            run(label, work / "one", work / "dump.out", "--gazetteer", work / "dump.txt")
+            measure_job(label, work / "one", work / "dump.out", "--gazetteer", work / "dump.txt")
         if given.big_book:
             (work / "mixed").mkdir()
             for number, text in enumerate(texts):
                 (work / "mixed" / f"{number}.txt").write_text(text[:5000], "utf-8")
             (work / "mixed/big.txt").write_text("".join(texts)[: given.big_book * 10**6], "utf-8")
-            run(
+            measure_job(
                 f"a book of {given.big_book} MB among small files", work / "mixed", work / "big.out"
             )
 

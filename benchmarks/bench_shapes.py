@@ -12,9 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 from books import BOOKS, DATA, read_documents
-from usage import measure
-
-import toposcope
+from usage import measure_job
 
 TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{}</body></text></TEI>'
 HTML = "<html><body>{}</body></html>"
@@ -64,9 +62,7 @@ def main() -> None:
         if any(wanted in label for wanted in sys.argv[1:] or [""]):
             with tempfile.TemporaryDirectory() as corpus, tempfile.TemporaryDirectory() as out:
                 write(Path(corpus))
-                usage = measure([sys.executable, "-m", "toposcope", "run", corpus, "--out", out])
-                manifest = toposcope.open(out).manifest
-            print(f"{label}: {usage}\n  {manifest['counts']}\n  {manifest['seconds']}", flush=True)
+                measure_job(label, corpus, out)
 
 
 if __name__ == "__main__":

@@ -10,11 +10,10 @@ from pathlib import Path
 from books import BOOKS
 
 import toposcope
+from toposcope.evaluation.gold import SPAN
 from toposcope.model.settings import ModelSettings
 from toposcope.spark.session import spark_session
 from toposcope.spark.settings import SparkSettings
-
-KEY = ["doc_id", "start_char", "end_char"]
 
 
 def main(backgrounds: object = ModelSettings.background_topics) -> None:
@@ -25,7 +24,7 @@ def main(backgrounds: object = ModelSettings.background_topics) -> None:
             settings = toposcope.load_settings(None, chosen | {"fresh": True})
             run = toposcope.run(BOOKS, Path(name), settings).run
             likelihood = run.table("trace").sort_values("round").log_likelihood.iloc[-1]
-            places = run.table("mentions").set_index(KEY).place_id.fillna(0).sort_index()
+            places = run.table("mentions").set_index(SPAN).place_id.fillna(0).sort_index()
             first = first or (likelihood, places)
             print(
                 f"{shards} shards, seed {seed}: log-likelihood {likelihood:,.0f}, "

@@ -1,13 +1,17 @@
 """Wall time, CPU time and peak memory of a command, with its JVM and Python workers."""
 
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
+
+import toposcope
 
 
 @dataclass(frozen=True)
@@ -45,3 +49,12 @@ def measure(command: Sequence[object]) -> Usage:
     if status:
         raise SystemExit(f"{said}failed: {command}")
     return Usage(wall, sum(cpu.values()), peak)
+
+
+def measure_job(label: str, corpus: str | Path, out: str | Path, *options: object) -> Usage:
+    """Measure `toposcope run`, and print that with what its manifest says."""
+    usage = measure([sys.executable, "-m", "toposcope", "run", corpus, "--out", out, *options])
+    manifest = toposcope.open(out).manifest
+    print(f"{label}: {usage}\n  {manifest['counts']}")
+    print(f"  {manifest['seconds']}, {manifest['shards']} shards", flush=True)
+    return usage
