@@ -9,8 +9,8 @@ fetch_jar() { # FOLDER GROUP:ARTIFACT:VERSION
   [[ -f $cluster_cache/$1/${name/:/-}.jar ]] ||
     mvn --batch-mode --quiet dependency:copy -Dartifact="$2" -DoutputDirectory="$cluster_cache/$1"
 }
-# These follow the Hadoop that PySpark 4.1 is built with.
-fetch_jar s3a org.apache.hadoop:hadoop-aws:3.4.2
-fetch_jar s3a software.amazon.awssdk:bundle:2.29.52
-fetch_jar s3a software.amazon.s3.analyticsaccelerator:analyticsaccelerator-s3:1.2.1
-fetch_jar hdfs org.apache.hadoop:hadoop-client-minicluster:3.4.2
+# These follow the Hadoop that PySpark 4.3 is built with.
+fetch_jar s3a org.apache.hadoop:hadoop-aws:3.5.0
+fetch_jar s3a software.amazon.awssdk:bundle:2.35.4
+fetch_jar s3a software.amazon.s3.analyticsaccelerator:analyticsaccelerator-s3:1.3.1
+fetch_jar hdfs org.apache.hadoop:hadoop-client-minicluster:3.5.0

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function on first use, and keep the machine code on disk where there is room.
 
     There is no `fastmath`, so that a seed gives the same draws on every processor.
@@ -21,6 +19,6 @@ def compiled(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a small step of a compiled loop, so that calling it costs nothing."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

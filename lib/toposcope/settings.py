@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.decoding import decode_text
@@ -16,8 +16,6 @@ from toposcope.model.settings import ModelSettings
 from toposcope.spark.settings import SparkSettings
 from toposcope.store.settings import StoreSettings
 from toposcope.tagging.settings import TaggingSettings
-
-Section = TypeVar("Section")
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def load_settings(
     return load_sections(Settings, file, overrides)
 
 
-def load_sections(
+def load_sections[Section](
     root: type[Section], file: str | Path | None, overrides: Mapping[str, Any] | None
 ) -> Section:
     """Fill any dataclass of settings, whose fields are values or further such dataclasses."""
@@ -121,7 +119,7 @@ def _parsed(text: str) -> Any:
         return text
 
 
-def _build(section: type[Section], values: Mapping[str, Any], prefix: str) -> Section:
+def _build[Section](section: type[Section], values: Mapping[str, Any], prefix: str) -> Section:
     arguments = {}
     for name, hint in get_type_hints(section).items():
         if isinstance(hint, type) and dataclasses.is_dataclass(hint):

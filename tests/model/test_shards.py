@@ -41,4 +41,4 @@ def test_the_order_of_arrival_makes_no_difference(tagged_of):
     tagged = tagged_of(["Gulls at [Hull] in the rain.", "Rain and the [Hull] gulls.", "Nothing."])
     one, other = build_shard(0, tagged, 250), build_shard(0, tagged.take([2, 0, 1]), 250)
     assert one.words.to_pylist() == other.words.to_pylist() == ["gulls", "rain", "hull"]
-    assert all(map(np.array_equal, one.tokens, other.tokens))
+    assert all(map(np.array_equal, one.tokens, other.tokens, strict=True))

@@ -41,7 +41,7 @@ class Place:
         for name in filter(None, (name and name.strip() for name in names)):
             self.names[name] = min(match, self.names.get(name, match))
 
-    def km_to(self, other: "Place") -> float:
+    def km_to(self, other: Place) -> float:
         return float(distance_km(self.lat, self.lon, other.lat, other.lon))
 
     def shape(self, outline: Any) -> None:
@@ -60,7 +60,7 @@ class Place:
         tolerance = min(0.05, self.radius_km / 111 / 30)
         self.outline = shapely.set_precision(outline.simplify(tolerance), 1 / 256) or None
 
-    def gather(self, parts: list["Place"]) -> None:
+    def gather(self, parts: list[Place]) -> None:
         """Take the point and the radius from places that lie in this one."""
         lats, lons = [part.lat for part in parts], [part.lon for part in parts]
         lat, lon = degrees_of(unit_vectors(lats, lons).sum(axis=0))

@@ -21,7 +21,7 @@ class Plane:
     lon: float
 
     @classmethod
-    def around(cls, lat: Array, lon: Array) -> "Plane":
+    def around(cls, lat: Array, lon: Array) -> Plane:
         """Cut the globe in the widest gap between the points' longitudes."""
         ordered = np.sort(lon)
         gaps = np.diff(ordered, append=ordered[0] + 360)

@@ -108,9 +108,8 @@ def compare_files(
     own, statistics = settings.relations, settings.statistics
     with new_run(out, job="compare") as draft:
         with progress.stage("read"):
-            sources = list(
-                map(read_source, files, (own.x_metric, own.y_metric, own.control_metric))
-            )
+            metrics = (own.x_metric, own.y_metric, own.control_metric)[: len(files)]
+            sources = list(map(read_source, files, metrics, strict=True))
             ids, dropped = align(sources)
             x, y, *controls = (source.between(ids) for source in sources)
             response = _logarithms(y.values, ids) if own.log_y else y.values

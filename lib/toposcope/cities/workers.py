@@ -41,7 +41,7 @@ def chosen_engine(engine: str, settings: SparkSettings) -> str:
 
 
 def spark_map(
-    spark: "SparkSession", function: Callable[[Any], Any], tasks: Sequence[Any]
+    spark: SparkSession, function: Callable[[Any], Any], tasks: Sequence[Any]
 ) -> list[Any]:
     """The function, with the matrices that it holds, goes to each executor once."""
     context = spark.sparkContext

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 
 from toposcope.errors import InputError
-from toposcope.settings import Section, Settings, load_sections
+from toposcope.settings import Settings, load_sections
 
 _SHORTHANDS = {
     "tagger": "tagging.tagger",
@@ -42,7 +42,7 @@ def run_settings(arguments: Namespace) -> Settings:
     return settings_of(Settings, arguments, _SHORTHANDS)
 
 
-def settings_of(
+def settings_of[Section](
     root: type[Section], arguments: Namespace, shorthands: Mapping[str, str]
 ) -> Section:
     """The settings from `--conf`, `--set`, and the options that stand for a key, which win."""

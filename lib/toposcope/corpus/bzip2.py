@@ -61,5 +61,5 @@ def _decompressed(data: bytes, first: int, last: int) -> bytes | None:
     bits = (_bits(data, first, last) << 80 | _END << 32 | checksum) << (-length % 8)
     try:
         return bz2.decompress(b"BZh9" + bits.to_bytes((length + 7) // 8))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None

@@ -25,7 +25,7 @@ class CorpusFile:
     location: str
     size: int
     stamp: str = ""  # Changes whenever the file does.
-    access: "HadoopAccess | None" = field(default=None, compare=False)  # For a remote file.
+    access: HadoopAccess | None = field(default=None, compare=False)  # For a remote file.
 
     def open(self) -> BinaryIO:
         if self.access:

@@ -33,7 +33,7 @@ def storable(text: str) -> str:
     return text
 
 
-def metadata_types(documents: "DataFrame") -> dict[str, str]:
+def metadata_types(documents: DataFrame) -> dict[str, str]:
     """Each name in `metadata`, with the type that holds all its values."""
     from pyspark.sql import functions as f
 
@@ -44,7 +44,7 @@ def metadata_types(documents: "DataFrame") -> dict[str, str]:
     return {name: _common_type(kinds) for name, kinds in types.items()}
 
 
-def metadata_columns(types: Mapping[str, str], taken: Iterable[str]) -> list["Column"]:
+def metadata_columns(types: Mapping[str, str], taken: Iterable[str]) -> list[Column]:
     """One typed column for each name. A name that is taken gets `meta_` before it."""
     columns, used = [], {name.lower() for name in taken}
     # A column that is really called meta_lat keeps its name; the user's `lat` gives way.
@@ -57,7 +57,7 @@ def metadata_columns(types: Mapping[str, str], taken: Iterable[str]) -> list["Co
     return columns
 
 
-def _typed(name: str, kind: str) -> "Column":
+def _typed(name: str, kind: str) -> Column:
     from pyspark.sql import functions as f
 
     value = f.get(f.filter("metadata", lambda entry: entry["name"] == name), 0)["value"]

@@ -88,7 +88,7 @@ def gold_span(
     try:
         offsets = [float(start), float(end)]
         point = [float(value) for value in (lat, lon) if value not in (None, "")]
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         found = f"{start!r}-{end!r} at {lat!r}, {lon!r}"[:120]
         raise InputError(f"its toponym {found} has a value that is not a number") from None
     if not all(offset.is_integer() for offset in offsets):
@@ -127,7 +127,7 @@ def _spans(toponyms: Any, length: int) -> tuple[Span, ...] | None:
     if isinstance(toponyms, str) and re.match(r"\s*\[\s*[{\]]", toponyms):
         try:
             toponyms = json.loads(toponyms)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise InputError("its toponyms are not valid JSON") from None
     if toponyms is None or isinstance(toponyms, str):
         return None

@@ -3,14 +3,13 @@
 import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.errors import InputError
 
 Items = Iterator[Document | Reject]
-Record = TypeVar("Record")
 
 MAX_DEPTH = 256  # Of elements in XML, and of lists and objects in JSON.
 MAX_EXPANSION = 200  # Prose compresses about 4 times, and a wiki's full history about 25.
@@ -59,7 +58,9 @@ class Source:
         self.check_length(self.size())
         return self.stream.read()
 
-    def each(self, records: Iterable[Record], read: Callable[[Record, str], Document]) -> Items:
+    def each[Record](
+        self, records: Iterable[Record], read: Callable[[Record, str], Document]
+    ) -> Items:
         """What `read` makes of each record and its numbered name. A bad one costs no other."""
         for number, record in enumerate(records, start=1):
             try:

@@ -47,7 +47,7 @@ def _table(title: str, systems: Mapping[str, Mapping[str, Any]]) -> Iterator[str
         rows.insert(0, ["", *systems])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
-            yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+            yield "  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
 
 
 def _cell(key: str, estimate: Mapping[str, float] | None) -> str:

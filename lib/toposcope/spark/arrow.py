@@ -1,7 +1,6 @@
 """Arrow tables to DataFrames and back."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 import pyarrow as pa
 from pyspark import RDD
@@ -10,7 +9,6 @@ from pyspark.sql import functions as f
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-Item = TypeVar("Item")
 Tables = Iterable[pa.Table | pa.RecordBatch]
 
 PACKED = "name string, packed binary"
@@ -40,7 +38,7 @@ def map_batches(
     return frame.mapInArrow(over_partition, spark_schema(schema))
 
 
-def map_items(
+def map_items[Item](
     spark: SparkSession,
     items: list[Item],
     function: Callable[[Item], Tables],

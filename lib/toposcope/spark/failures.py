@@ -43,5 +43,5 @@ def explain(trace: str) -> ToposcopeError:
 def _text(error: Exception) -> str:
     try:
         return f"{error}\n\n{getattr(error, '_stackTrace', None) or ''}"
-    except (Py4JError, ConnectionError):  # Describing a Java error needs a JVM that lives.
+    except Py4JError, ConnectionError:  # Describing a Java error needs a JVM that lives.
         return error.errmsg if isinstance(error, Py4JJavaError) else ""

@@ -40,7 +40,7 @@ class HadoopAccess:
     class_path: str
 
     @classmethod
-    def of_driver(cls) -> "HadoopAccess":
+    def of_driver(cls) -> HadoopAccess:
         context: Any = SparkContext._active_spark_context
         found = context._jsc.hadoopConfiguration().getValByRegex(r"^(fs|dfs|hadoop|ipc)\.")
         ask = context._jvm.System.getProperty
@@ -52,7 +52,7 @@ class HadoopAccess:
 
 
 @cache
-def _worker_handler(access: HadoopAccess, root: str) -> "_Handler":
+def _worker_handler(access: HadoopAccess, root: str) -> _Handler:
     homes = os.environ.get("JAVA_HOME"), access.java_home
     javas = [f"{home}/bin/java" for home in homes if home and Path(home, "bin/java").exists()]
     jars = f"{os.environ.get('SPARK_HOME')}/jars/*", f"{SparkFiles.getRootDirectory()}/*"

@@ -20,7 +20,7 @@ TIE = 1e-11  # Correlations this close differ by rounding alone.
 def generator(seed: Seed) -> np.random.Generator:
     try:
         return np.random.default_rng(seed)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"seed must be a whole number from 0 up, not {seed!r}") from None
 
 

@@ -30,20 +30,20 @@ class Relation:
     def pairs(self) -> int:
         return self.size * (self.size - 1) // 2
 
-    def single(self) -> "Relation":
+    def single(self) -> Relation:
         """The z-scores in single precision, which are half as much to read and to send."""
         scores = np.empty(self.values.shape, np.float32)
         _standardise(self.values, self.mean, 1 / self.deviation, scores)
         return Relation(scores, 0.0, 1.0)
 
-    def ranked(self) -> "Relation":
+    def ranked(self) -> Relation:
         """The pairs' ranks. Ties share their mean rank."""
         pairs = _condense(self.values)
         _rank(pairs, np.argsort(pairs))
         ranks = _expand(pairs, self.size)
         return Relation(ranks, *_moments(ranks))
 
-    def correlation(self, other: "Relation") -> float:
+    def correlation(self, other: Relation) -> float:
         products = _products(self.values, self.mean, other.values, other.mean)
         return max(-1.0, min(1.0, products / self.pairs / self.deviation / other.deviation))
 
@@ -82,7 +82,7 @@ def square(name: str, matrix: Any) -> Array:
     try:
         array = np.asarray(matrix)
         array = np.asarray(array, np.float32 if array.dtype == np.float32 else float, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} must be a square matrix of numbers") from None
     if array.ndim != 2 or array.shape[0] != array.shape[1]:
         raise InputError(f"{name} must be a square matrix, but its shape is {array.shape}")

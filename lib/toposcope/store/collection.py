@@ -42,7 +42,7 @@ class Collection:
     rows: DataFrame
 
     @classmethod
-    def load(cls, spark: SparkSession, result: Result) -> "Collection":
+    def load(cls, spark: SparkSession, result: Result) -> Collection:
         return cls(result, load_frame(spark, result.folder / "rows", spark_schema(STORED)))
 
     @property

@@ -27,7 +27,7 @@ class Location:
     path: str
 
     @classmethod
-    def of(cls, given: str | Path) -> "Location":
+    def of(cls, given: str | Path) -> Location:
         text = str(given)
         if text.startswith("file:/"):
             text = unquote(re.sub("^file:(//(localhost)?)?", "", text))
@@ -38,7 +38,7 @@ class Location:
     def __str__(self) -> str:
         return self.root + self.path
 
-    def __truediv__(self, name: str) -> "Location":
+    def __truediv__(self, name: str) -> Location:
         return Location(self.root, f"{self.path.rstrip('/')}/{name}")
 
     @property
@@ -50,7 +50,7 @@ class Location:
         """What Spark is given, so that a local path stays local where the default is HDFS."""
         return f"file:{self.path}" if self.is_local else str(self)
 
-    def resolve(self) -> "tuple[fs.FileSystem, str]":
+    def resolve(self) -> tuple[fs.FileSystem, str]:
         """A file system and the path in it. Where Spark runs, its connectors and keys are used."""
         from pyarrow import ArrowInvalid, fs
 
@@ -67,7 +67,7 @@ class Location:
             raise InputError(f"cannot reach {self}: {error}") from error
         return filesystem, bucket.rstrip("/") + self.path
 
-    def info(self) -> "fs.FileInfo":
+    def info(self) -> fs.FileInfo:
         filesystem, path = self.resolve()
         return filesystem.get_file_info(path)
 
@@ -76,7 +76,7 @@ class Location:
 
         return bool(self.info().type != fs.FileType.NotFound)
 
-    def entries(self, recursive: bool = False) -> "dict[str, fs.FileInfo]":
+    def entries(self, recursive: bool = False) -> dict[str, fs.FileInfo]:
         """What a folder holds, by path within it. A missing folder holds nothing."""
         from pyarrow import fs
 
@@ -129,11 +129,11 @@ class Location:
     def write_json(self, value: Any) -> None:
         self.write(json.dumps(value, indent=2).encode() + b"\n")
 
-    def copy_to(self, target: "Location") -> None:
+    def copy_to(self, target: Location) -> None:
         with self.open_input() as source, target.open_output() as sink:
             source.download(sink, buffer_size=4 << 20)
 
-    def link_to(self, target: "Location") -> None:
+    def link_to(self, target: Location) -> None:
         """A copy that takes no room, where the disk has hard links."""
         if self.is_local:
             Path(target.path).parent.mkdir(parents=True, exist_ok=True)

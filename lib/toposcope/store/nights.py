@@ -51,7 +51,7 @@ _NAMING = ("documents", "tagger", "gazetteer")  # These decide the names and the
 
 
 @contextmanager
-def new_night(corpus: Corpus, out: str | Path, settings: Settings) -> Iterator["Night"]:
+def new_night(corpus: Corpus, out: str | Path, settings: Settings) -> Iterator[Night]:
     """Lock the collection and start Spark."""
     own = corpus.sparkSession if isinstance(corpus, DataFrame) else None
     if not isinstance(corpus, DataFrame):

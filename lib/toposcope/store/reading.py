@@ -39,18 +39,18 @@ class Run:
             raise InputError(f"there is no table {name!r}; there are: {', '.join(self.tables)}")
         return f"{self.folder}/{name}"
 
-    def dataset(self, name: str) -> "ds.Dataset":
+    def dataset(self, name: str) -> ds.Dataset:
         """A table as an Arrow dataset, which can be filtered and streamed."""
         import pyarrow.dataset as ds
 
         filesystem, path = self._present(name).resolve()
         return ds.dataset(path, filesystem=filesystem, format="parquet")
 
-    def arrow(self, name: str, columns: list[str] | None = None) -> "pa.Table":
+    def arrow(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """A table, or some of its columns, in Arrow."""
         return self.dataset(name).to_table(columns=columns)
 
-    def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
+    def table(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
         """A table, or some of its columns, in pandas."""
         return to_pandas(self.arrow(name, columns))
 
@@ -85,11 +85,11 @@ def published_run(root: Location) -> Run | None:
         return Run(str(root / "runs" / manifest["run_id"]), manifest)
     except OSError as error:
         raise InputError(f"cannot read {pointer}: {error.strerror or error}") from error
-    except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+    except json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError:
         raise InputError(f"{pointer} is damaged, or toposcope did not write it") from None
 
 
-def to_pandas(table: "pa.Table") -> "pd.DataFrame":
+def to_pandas(table: pa.Table) -> pd.DataFrame:
     """Like `Table.to_pandas`, but ids stay whole numbers where some are null."""
     import pandas as pd
 

@@ -61,14 +61,14 @@ class Draft:
             self.folder = Path(self.closing.enter_context(tempfile.TemporaryDirectory()))
         self.folder.mkdir(parents=True, exist_ok=True)
 
-    def write(self, name: str, rows: "DataFrame") -> "DataFrame":
+    def write(self, name: str, rows: DataFrame) -> DataFrame:
         """Write a table, and return it as it is stored."""
         from toposcope.spark.parquet import save_frame
 
         self._tables.append(name)
         return save_frame(rows, self.location / name)
 
-    def extend(self, name: str, rows: "DataFrame") -> "DataFrame":
+    def extend(self, name: str, rows: DataFrame) -> DataFrame:
         """Write a table of tonight's `rows` and the standing ones."""
         standing = self.standing
         return self.write(name, standing.carry(name, rows, self.location) if standing else rows)

@@ -11,11 +11,9 @@ import pickle
 import secrets
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from toposcope.store.locations import Location
-
-Value = TypeVar("Value")
 
 
 def key_of(*inputs: Any) -> str:
@@ -64,7 +62,7 @@ class Stages:
     def once(self, stage: str, key: str, write: Callable[[Location], Any]) -> Result:
         return self.find(stage, key) or self.save(stage, key, write)
 
-    def value(self, stage: str, key: str, compute: Callable[[], Value]) -> Value:
+    def value[Value](self, stage: str, key: str, compute: Callable[[], Value]) -> Value:
         """A value of the driver's. It is pickled, so its key must cover the program's code."""
         if result := self.find(stage, key):
             return pickle.loads((result.folder / "value").read())

@@ -19,7 +19,7 @@ PACKAGE = Path(__file__).parents[1]
 _ACCOUNTED_FOR = ("corpus", "tagging", "gazetteer", "model", "store", "spark")
 
 
-def versions_of(settings: "Settings", gazetteers: "Gazetteers") -> dict[str, str]:
+def versions_of(settings: Settings, gazetteers: Gazetteers) -> dict[str, str]:
     from toposcope.model.factors import FITTED
     from toposcope.tagging.taggers import tagger_version
 

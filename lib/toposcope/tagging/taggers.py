@@ -52,7 +52,7 @@ def tag_batch(documents: pa.RecordBatch, settings: TaggingSettings) -> pa.Record
     elif settings.tagger == "given":
         found = given_spans(texts, documents["given"])
         if settings.tag_rest:
-            found = list(map(beside, found, found_in(builtin.tag(tokens, languages))))
+            found = list(map(beside, found, found_in(builtin.tag(tokens, languages)), strict=True))
         spans = spans_of(found)
     else:
         spans = _tag_with_extra(texts, languages, settings)
@@ -105,5 +105,5 @@ def _digest(files: Sequence[Path]) -> str:
 def _installed_version(package: str) -> str:
     try:
         return version(package)
-    except (PackageNotFoundError, ValueError):
+    except PackageNotFoundError, ValueError:
         return "-"

@@ -110,7 +110,7 @@ def users_query(db: Database) -> Iterator[None]:
         raise InputError(f"{error}{tables}") from None
 
 
-def sql(run: Source, query: str) -> "pd.DataFrame":
+def sql(run: Source, query: str) -> pd.DataFrame:
     """The answer to a DuckDB query over the run's tables."""
     db = Database(run)
     with users_query(db):

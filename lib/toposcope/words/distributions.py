@@ -58,17 +58,17 @@ class Regions:
         shares = [self.near(self.xyz[p] @ self.xyz[used].T) @ self.share[used] for p in parts]
         return np.concatenate(shares)[inverse]
 
-    def closeness(self, cells: float) -> "sparse.csr_array":
+    def closeness(self, cells: float) -> sparse.csr_array:
         """Regions by regions: a Gaussian of distance, `cells` wide, and cut at 2.5 times that."""
         if cells not in self._closeness:
             self._closeness[cells] = self._gaussian(cells)
         return self._closeness[cells]
 
     @cached_property
-    def _closeness(self) -> "dict[float, sparse.csr_array]":
+    def _closeness(self) -> dict[float, sparse.csr_array]:
         return {}
 
-    def _gaussian(self, cells: float) -> "sparse.csr_array":
+    def _gaussian(self, cells: float) -> sparse.csr_array:
         from scipy import sparse
 
         width, parts = cells * self.cell_km / EARTH_RADIUS_KM, []

@@ -25,7 +25,7 @@ class Locator:
     least_say: float = 0.03
     sharpness: float = 1.3
 
-    def evidence(self, uses: "sparse.csr_array", geographic: Array, regions: Regions) -> "Evidence":
+    def evidence(self, uses: sparse.csr_array, geographic: Array, regions: Regions) -> Evidence:
         """What each word, a row of `uses`, says about each region."""
         frequency = uses.sum(axis=1) / regions.tokens.sum()
         say = (self.least_say + geographic) / len(self.scales)
@@ -38,7 +38,7 @@ class Locator:
             found, absent = found + nearby, absent + np.log(borrowed / (size + borrowed))
         return Evidence(found, say, absent)
 
-    def posterior(self, evidence: "Evidence", words: Array, regions: Regions) -> Array:
+    def posterior(self, evidence: Evidence, words: Array, regions: Regions) -> Array:
         """The probability of each region, for a text that has these rows of `evidence`."""
         # A text's words are far from independent, so their weight grows more slowly than they do.
         weight = self.sharpness / (1 + evidence.say[words].sum() * len(self.scales)) ** 0.3
@@ -51,7 +51,7 @@ class Locator:
 class Evidence:
     """A word's log lift in a region is `found + say * absent`, which keeps the matrix sparse."""
 
-    found: "sparse.csr_array"
+    found: sparse.csr_array
     say: Array
     absent: Array
 
@@ -61,7 +61,7 @@ class Evidence:
 
 def read_uses(
     db: Database, condition: str, **values: object
-) -> tuple[list[str], Array, "sparse.csr_array"]:
+) -> tuple[list[str], Array, sparse.csr_array]:
     """The located `words` that meet a condition, how geographic each is, and its uses by region."""
     from scipy import sparse
 

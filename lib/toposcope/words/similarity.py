@@ -30,7 +30,7 @@ class Vectors:
 
     words: list[str]
     regions: list[Row]
-    matrix: "sparse.csr_array"
+    matrix: sparse.csr_array
 
     def save(self, file: str | Path) -> None:
         """Write word2vec's binary format if the name ends in `.bin`, and else its text format."""
@@ -58,7 +58,7 @@ def _text(columns: Array, values: Array, size: int) -> bytes:
     return b" ".join(written)
 
 
-def ground(uses: "sparse.csr_array", regions: Regions) -> "sparse.csr_array":
+def ground(uses: sparse.csr_array, regions: Regions) -> sparse.csr_array:
     """Vectors of length 1: the root of each word's uses in a region beyond those expected there."""
     matrix = uses.copy()
     expected = uses.sum(axis=1)[owners_of(uses.indptr)] * regions.share[uses.indices]
@@ -67,7 +67,7 @@ def ground(uses: "sparse.csr_array", regions: Regions) -> "sparse.csr_array":
     return _scaled(matrix, 2)
 
 
-def _scaled(matrix: "sparse.csr_array", power: int) -> "sparse.csr_array":
+def _scaled(matrix: sparse.csr_array, power: int) -> sparse.csr_array:
     """Each row divided by its norm of the given power."""
     scaled, norms = matrix.copy(), matrix.power(power).sum(axis=1) ** (1 / power)
     scaled.data /= np.repeat(norms, np.diff(matrix.indptr))
@@ -75,7 +75,7 @@ def _scaled(matrix: "sparse.csr_array", power: int) -> "sparse.csr_array":
 
 
 def similarities(
-    matrix: "sparse.csr_array", vector: "sparse.csr_array", measure: Measure, regions: Regions
+    matrix: sparse.csr_array, vector: sparse.csr_array, measure: Measure, regions: Regions
 ) -> Array:
     """How like the one row of `vector` each row of `matrix` is, from 0 to 1."""
     if measure == "jaccard":
@@ -89,7 +89,7 @@ def similarities(
     return np.minimum(matrix @ vector.toarray()[0], 1)
 
 
-def _frequent(db: Database, min_passages: int | None) -> tuple[list[str], "sparse.csr_array"]:
+def _frequent(db: Database, min_passages: int | None) -> tuple[list[str], sparse.csr_array]:
     if min_passages is None:
         needed = 1 + int(db.regions.tokens.sum() // _TOKENS_PER_PASSAGE_NEEDED)
         min_passages = min(needed, _MOST_PASSAGES_NEEDED)

@@ -17,7 +17,10 @@ def expression_rows(documents: pa.RecordBatch, radii: Mapping[int, float], grid:
     usable = pc.and_(mentions.field("lat").is_valid(), pc.invert(mentions.field("demonym")))
     doc = pc.list_parent_indices(documents["mentions"]).filter(usable).to_numpy()
     columns = (mentions.field(name).filter(usable).to_pylist() for name in Anchor._fields)
-    anchors, bounds = list(map(Anchor, *columns)), bounds_by_owner(doc, len(documents)).tolist()
+    anchors, bounds = (
+        list(map(Anchor, *columns, strict=True)),
+        bounds_by_owner(doc, len(documents)).tolist(),
+    )
     texts = zip(
         *(documents[name].to_pylist() for name in ("doc_id", "text", "language")), strict=True
     )
