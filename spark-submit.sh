@@ -12,4 +12,4 @@ python=${TOPOSCOPE_PYTHON:-$here/.venv/bin/python}
 if [[ -z ${TOPOSCOPE_PYTHON:-} ]] && ! has_toposcope "$python"; then
   if has_toposcope python3; then python=python3; else make --silent -C "$here" install >&2; fi
 fi
-exec "$python" -m toposcope.spark.submit "$here/jobs" "$@"
+exec "$python" -m toposcope.commands.submit "$here/jobs" "$@"

@@ -57,9 +57,9 @@ def grown(run: Run, queries: dict[str, str], folder: Path) -> Run:
 
 
 def write(run: Run, folder: Path) -> str:
-    from toposcope.export.stage import write_exports
     from toposcope.gazetteer.embedded import look_up
     from toposcope.gazetteer.keys import name_keys
+    from toposcope.stages.maps import write_exports
 
     look_up(name_keys(["Cairo"]))  # A run has loaded the gazetteer by this stage.
     wall, cpu = time.perf_counter(), time.process_time()

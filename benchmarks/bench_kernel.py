@@ -18,9 +18,9 @@ import tomotopy
 from books import BOOKS, DATA, read_documents, untagged_shard
 from scipy import sparse
 
-from toposcope.model import counts, kernel
-from toposcope.model.shards import Shard
-from toposcope.ragged import Array, owners_of
+from toposcope.core.ragged import Array, owners_of
+from toposcope.resolver.shards import Shard
+from toposcope.sampler import counts, kernel
 
 ALPHA, BETA = 0.1, 0.01
 MALLET = ("cc.mallet:mallet:2.0.8", "net.sf.trove4j:trove4j:2.0.2", "org.beanshell:bsh:2.0b4")

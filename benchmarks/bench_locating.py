@@ -16,16 +16,16 @@ from books_run import books_run
 from scipy import sparse
 
 import toposcope
+from toposcope.core.ragged import Array, owners_of
 from toposcope.gazetteer.grid import Grid
-from toposcope.model.decoding import decode
-from toposcope.model.local import build_shards, embedded_candidates, fit_locally
-from toposcope.model.settings import ModelSettings
-from toposcope.ragged import Array, owners_of
+from toposcope.query.locating import Locator, context_factors
+from toposcope.sampler.decoding import decode
+from toposcope.sampler.local import build_shards, embedded_candidates, fit_locally
+from toposcope.sampler.settings import ModelSettings
 from toposcope.sphere import distance_km
 from toposcope.store.reading import Run
 from toposcope.tagging.toponyms import TAGGED
 from toposcope.words.distributions import NEGLIGIBLE_SHARE, Regions, Uses, distributions
-from toposcope.words.locating import Locator, context_factors
 from toposcope.words.spelling import words_of
 from toposcope.words.tally import ONE, merge_tallies, pruned, tally_documents
 

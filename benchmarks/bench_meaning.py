@@ -11,11 +11,11 @@ from scipy import sparse, stats
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils.extmath import randomized_svd
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
+from toposcope.query.database import Database
+from toposcope.query.locating import read_uses
+from toposcope.query.similarity import MEASURES, ground, similarities
 from toposcope.sphere import distance_km
-from toposcope.words.database import Database
-from toposcope.words.locating import read_uses
-from toposcope.words.similarity import MEASURES, ground, similarities
 from toposcope.words.spelling import words_of
 
 LEAST_PASSAGES, LSA_DIMENSIONS, DRAWS, SOUGHT = 8, 300, 3, 300

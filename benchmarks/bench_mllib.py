@@ -20,13 +20,13 @@ from pyspark.ml.linalg import SparseVector
 from pyspark.sql import SparkSession
 from scipy import sparse
 
+from toposcope.core.ragged import Array, owners_of
 from toposcope.corpus.documents import DOCUMENT, Document, read_batch
-from toposcope.model.distributed import fit_model
-from toposcope.model.local import embedded_candidates
-from toposcope.model.settings import ModelSettings
-from toposcope.ragged import Array, owners_of
+from toposcope.sampler.local import embedded_candidates
+from toposcope.sampler.settings import ModelSettings
 from toposcope.spark.session import spark_session
 from toposcope.spark.settings import SparkSettings
+from toposcope.stages.sampling.distributed import fit_model
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import tag_batch
 

@@ -16,10 +16,10 @@ import pyarrow.parquet as pq
 from books import BOOKS, DATA, read_documents
 
 from toposcope.corpus.files import list_files
-from toposcope.corpus.reading import documents_of, read_corpus
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.spark.session import spark_session
 from toposcope.spark.settings import SparkSettings
+from toposcope.stages.reading import documents_of, read_corpus
 
 SETTINGS = CorpusSettings()
 

@@ -11,7 +11,7 @@ from books import BOOKS
 
 import toposcope
 from toposcope.evaluation.gold import SPAN
-from toposcope.model.settings import ModelSettings
+from toposcope.sampler.settings import ModelSettings
 from toposcope.spark.session import spark_session
 from toposcope.spark.settings import SparkSettings
 

@@ -19,7 +19,7 @@ from skbio.stats.distance import DistanceMatrix
 from skbio.stats.distance import mantel as skbio_mantel
 
 from toposcope import stats
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 PERMUTATIONS, REPLICATES = 9999, 1999
 

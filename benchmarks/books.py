@@ -10,7 +10,7 @@ from toposcope.corpus.documents import DOCUMENT, Document, read_batch
 from toposcope.corpus.files import list_files
 from toposcope.corpus.formats import read_stream
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.model.shards import Shard, build_shard
+from toposcope.resolver.shards import Shard, build_shard
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import tag_batch
 

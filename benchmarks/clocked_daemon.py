@@ -30,7 +30,8 @@ def clock(module: Any, name: str, sized: bool = False) -> None:
 
 if __name__ == "__main__":
     sys.path[:] = [path for path in sys.path if not path.endswith((".zip", ".jar"))]
-    from toposcope.model import chains, decoding, kernel, shards
+    from toposcope.resolver import shards
+    from toposcope.sampler import chains, decoding, kernel
 
     clock(kernel, "sweep")
     clock(shards, "build_shard")

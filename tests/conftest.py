@@ -42,8 +42,8 @@ def spark():
 @pytest.fixture(scope="session")
 def run_job(spark):
     """Run the main job on a corpus, with settings by dotted key, and return the published run."""
+    from toposcope.core.progress import Progress
     from toposcope.pipeline import run
-    from toposcope.progress import Progress
 
     def run_on(corpus, out, settings=None):
         return run([str(corpus)], out, load_settings(None, settings), Progress(quiet=True)).run
@@ -101,10 +101,10 @@ def model_tables(tagged_of):
     from toposcope.gazetteer.grid import Grid
     from toposcope.gazetteer.matching import match_embedded
     from toposcope.gazetteer.sources import Gazetteers
-    from toposcope.model.candidates import gather_candidates
-    from toposcope.model.decoding import decode
-    from toposcope.model.local import build_shards, fit_locally
-    from toposcope.model.settings import ModelSettings
+    from toposcope.resolver.candidates import gather_candidates
+    from toposcope.sampler.decoding import decode
+    from toposcope.sampler.local import build_shards, fit_locally
+    from toposcope.sampler.settings import ModelSettings
 
     def fit(texts, without=(), corrections=(), **settings):
         settings = ModelSettings(**settings)

@@ -6,8 +6,8 @@ import pytest
 
 from toposcope.cli import main, parse
 from toposcope.commands.options import run_settings
+from toposcope.commands.submit import split_command
 from toposcope.settings import Settings, setting_types
-from toposcope.spark.submit import split_command
 
 
 def pages(repository):

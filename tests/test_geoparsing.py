@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import toposcope
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.sphere import distance_km
 
 TEXTS = [

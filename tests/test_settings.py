@@ -1,6 +1,6 @@
 import pytest
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.settings import load_settings
 
 

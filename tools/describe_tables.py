@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from toposcope.store.tables import TABLES
+from toposcope.schema import TABLES
 
 PAGE = Path(__file__).parents[1] / "docs" / "tables.md"
 MARK = "<!-- From here on, tools/describe_tables.py writes this page. -->\n"

@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 
 from toposcope import __version__, commands
-from toposcope.errors import ToposcopeError
+from toposcope.core.errors import ToposcopeError
 
 _INTERRUPTED = 130
 

@@ -6,22 +6,22 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import DOCUMENT, Document, read_batch
-from toposcope.errors import InputError
-from toposcope.gazetteer.amending import amend_batch
 from toposcope.gazetteer.matching import match_embedded
 from toposcope.gazetteer.settings import GazetteerSettings
 from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
-from toposcope.model.candidates import gather_candidates
-from toposcope.model.evidence import NO_EVIDENCE
-from toposcope.model.groups import group_mentions
-from toposcope.model.prior_run import evidence_from, prior_of
-from toposcope.model.resolution import mention_table, resolve_by_weight
-from toposcope.model.settings import ModelSettings
-from toposcope.model.shards import build_shard
-from toposcope.model.weights import weigh
+from toposcope.resolver.candidates import gather_candidates
+from toposcope.resolver.evidence import NO_EVIDENCE
+from toposcope.resolver.groups import group_mentions
+from toposcope.resolver.prior_run import evidence_from, prior_of
+from toposcope.resolver.resolution import mention_table, resolve_by_weight
+from toposcope.resolver.shards import build_shard
+from toposcope.resolver.weights import weigh
+from toposcope.sampler.settings import ModelSettings
+from toposcope.schema.geography import MENTIONS
 from toposcope.store.reading import Run, open_run, to_pandas
-from toposcope.store.tables.geography import MENTIONS
+from toposcope.tagging.amending import amend_batch
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import tag_batch
 

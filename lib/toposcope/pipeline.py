@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from toposcope.export.stage import write_exports
-from toposcope.model.distributed import fit_model
-from toposcope.model.stage import amend_toponyms, find_candidates
-from toposcope.progress import Progress
+from toposcope.core.progress import Progress
 from toposcope.settings import Settings
+from toposcope.stages.candidates import amend_toponyms, find_candidates
+from toposcope.stages.maps import write_exports
+from toposcope.stages.sampling.distributed import fit_model
+from toposcope.stages.tables import write_geography
+from toposcope.stages.tagging import tag_documents
+from toposcope.stages.words import write_words
 from toposcope.store.intake import Corpus
 from toposcope.store.nights import new_night
-from toposcope.store.results import write_geography
-from toposcope.summary import Summary
-from toposcope.tagging.stage import tag_documents
-from toposcope.words.stage import write_words
+from toposcope.store.summary import Summary
 
 
 def run(

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.decoding import decode_text
-from toposcope.errors import InputError
+from toposcope.files.decoding import decode_text
 from toposcope.gazetteer.settings import GazetteerSettings
-from toposcope.model.settings import ModelSettings
+from toposcope.sampler.settings import ModelSettings
 from toposcope.spark.settings import SparkSettings
 from toposcope.store.settings import StoreSettings
 from toposcope.tagging.settings import TaggingSettings

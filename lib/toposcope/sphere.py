@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 EARTH_RADIUS_KM = 6371.0088
 

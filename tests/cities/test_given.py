@@ -11,8 +11,8 @@ from toposcope.cities.given import fasttext, word_files
 from toposcope.cities.given.tables import read_vector_table, with_vectors
 from toposcope.cities.given.word_files import read_word_file
 from toposcope.cities.lists import cities_of
-from toposcope.errors import InputError
-from toposcope.spreadsheets import Row
+from toposcope.core.errors import InputError
+from toposcope.files.spreadsheets import Row
 
 WORDS = ["the", "buffalo", "Chicago,", "/en/new_york", "Buffalo", "chicago", "Saint_Louis"]
 VECTORS = np.arange(21, dtype="<f4").reshape(7, 3) + 0.5

@@ -4,7 +4,7 @@ import pytest
 from toposcope.cities.city import LeftOut
 from toposcope.cities.lists import read_cities
 from toposcope.cities.towns import country_code, most_populous
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 
 
 def test_the_default_cities_are_whole_cities(us_cities):

@@ -9,8 +9,8 @@ import psutil
 import pytest
 from pyarrow import fs
 
+from toposcope.files.locations import Location
 from toposcope.spark.environment import shipping_properties
-from toposcope.store.locations import Location
 from toposcope.store.reading import Run, open_run
 
 pytestmark = pytest.mark.heavy

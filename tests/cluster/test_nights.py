@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 import toposcope
-from toposcope.errors import InputError
-from toposcope.progress import Progress
+from toposcope.core.errors import InputError
+from toposcope.core.progress import Progress
 from toposcope.settings import load_settings
 from toposcope.spark.arrow import map_items
 from toposcope.spark.session import spark_session

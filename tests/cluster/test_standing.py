@@ -9,8 +9,8 @@ import pytest
 
 import toposcope
 from toposcope.settings import load_settings
+from toposcope.stages.words import _count, _documents
 from toposcope.store import carrying
-from toposcope.words.stage import _count, _documents
 from toposcope.words.tables import word_tables
 from toposcope.words.tally import merge_tallies
 
@@ -29,7 +29,7 @@ def rows(run, name, wanted):
 
 
 def assert_words_follow_the_other_tables(run, spark):
-    from toposcope.model.local import embedded_candidates
+    from toposcope.sampler.local import embedded_candidates
 
     tables = {name: spark.createDataFrame(run.arrow(name)) for name in BY_DOCUMENT.split()}
     documents = _documents(tables["documents"].withColumnRenamed("lang", "language"), tables)

@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.catalogue import read_catalogue
 from toposcope.corpus.documents import Document
 from toposcope.corpus.files import CorpusFile
-from toposcope.corpus.reading import share_out
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.corpus.source import Source
-from toposcope.errors import InputError
+from toposcope.stages.reading import share_out
 
 TEXT = "We sailed from Lisbon to São Paulo, and then to New York & Boston."
 

@@ -182,7 +182,7 @@ def test_parquets_nested_columns_are_read_as_they_are(read):
 
 
 def test_a_workbooks_shared_text_counts_each_time_it_is_used(read, monkeypatch):
-    monkeypatch.setattr("toposcope.spreadsheets.sheets._SMALL_WORKBOOK", 0)
+    monkeypatch.setattr("toposcope.files.spreadsheets.sheets._SMALL_WORKBOOK", 0)
     book, written, stream = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     for cell in ["text", *["x"] * 500]:
         book.active.append([cell])

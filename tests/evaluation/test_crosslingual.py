@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from toposcope.cli import main
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.evaluation.crosslingual import same_locations
 
 

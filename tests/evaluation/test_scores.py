@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from toposcope.cli import main
+from toposcope.core.errors import InputError
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.errors import InputError
 from toposcope.evaluation import measures
 from toposcope.evaluation.gold import mask_coordinates, read_gold
 from toposcope.evaluation.report import render

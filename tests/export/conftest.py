@@ -9,8 +9,8 @@ import pytest
 
 from toposcope.gazetteer.embedded import entries
 from toposcope.gazetteer.grid import Grid
+from toposcope.schema import TABLES
 from toposcope.store.reading import Run
-from toposcope.store.tables import TABLES
 
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=hacked=1>]]>\x00\x0b$[name]"
 # Each document's id, title and year, and its passages, in each of which one place is named.

@@ -6,7 +6,7 @@ import pytest
 
 from toposcope.export import sample
 from toposcope.export.files import export
-from toposcope.export.stage import write_exports
+from toposcope.stages.maps import write_exports
 
 pytestmark = pytest.mark.heavy
 

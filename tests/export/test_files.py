@@ -10,7 +10,7 @@ import shapely
 from lxml import etree
 
 from toposcope.cli import main
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.export.files import SUFFIXES, export
 from toposcope.export.layers import LAYERS
 

@@ -3,9 +3,9 @@ import pytest
 
 import toposcope
 from toposcope.cli import main
-from toposcope.errors import InputError
-from toposcope.gazetteer.amending import amend_batch
+from toposcope.core.errors import InputError
 from toposcope.gazetteer.corrections import read_corrections
+from toposcope.tagging.amending import amend_batch
 
 HEADER = "name,doc_id,place_id,lat,lon,note\n"
 PERTH_SCOTLAND, PERTH_AUSTRALIA = 2640358, 2063523

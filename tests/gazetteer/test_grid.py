@@ -4,7 +4,7 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.gazetteer.grid import Grid
 
 GRIDS = st.sampled_from([0.1, 0.5, 1, 3, 5, 90]).map(Grid)

@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from toposcope import stats
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 
 
 @pytest.mark.parametrize("kind", ["euclidean", "affine"])

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist, squareform
 from scipy.stats import spearmanr, zscore
 
 from toposcope import stats
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.stats.permutation import _design
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from toposcope import stats
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.stats import simulation
 from toposcope.stats.resampling import _draw
 

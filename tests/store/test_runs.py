@@ -7,9 +7,9 @@ import pytest
 
 import toposcope
 from toposcope.cli import main
-from toposcope.errors import InputError, ToposcopeError
+from toposcope.core.errors import InputError, ToposcopeError
+from toposcope.files.locations import Location
 from toposcope.store.corrections import standing_corrections
-from toposcope.store.locations import Location
 from toposcope.store.locks import BusyError, lease
 from toposcope.store.runs import new_run
 from toposcope.store.settings import StoreSettings

@@ -3,8 +3,8 @@
 import pytest
 
 from toposcope.spark.arrow import spark_schema
+from toposcope.stages.tagging import tag_documents
 from toposcope.tagging.settings import TaggingSettings
-from toposcope.tagging.stage import tag_documents
 
 TEXTS = [
     "🚀🚀 Last spring we flew from Lisbon to Chicago, and 𝒶 week later to Mexico.",

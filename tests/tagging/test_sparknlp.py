@@ -3,7 +3,7 @@
 import pytest
 from pyspark.sql import functions as f
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.spark.arrow import spark_schema
 from toposcope.tagging import sparknlp
 from toposcope.tagging.settings import TaggingSettings

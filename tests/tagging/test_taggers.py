@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Span
-from toposcope.errors import InputError
+from toposcope.stages.tagging import spark_properties, tagging_notes
 from toposcope.tagging import entities
 from toposcope.tagging.settings import TaggingSettings
-from toposcope.tagging.stage import spark_properties, tagging_notes
 from toposcope.tagging.taggers import tagger_version
 
 

@@ -3,7 +3,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toposcope.store.locations import Location
+from toposcope.files.locations import Location
 from toposcope.tagging.tokens import Shape, tokenize
 from toposcope.words.keeping import Tallied, read_tally, write_tally
 from toposcope.words.spelling import find_phrase, words_of

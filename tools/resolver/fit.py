@@ -18,16 +18,16 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from trials import Trial, run_trial
 
+from toposcope.core.ragged import Array, owners_of
 from toposcope.evaluation.gold import SPAN
-from toposcope.model import factors as stored
-from toposcope.model.chains import evidence_for
-from toposcope.model.factors import Factors, Features
-from toposcope.model.groups import Groups, group_mentions
-from toposcope.model.prominence import prominence_features
-from toposcope.model.resolution import RIGHT_KM, choose
-from toposcope.model.settings import ModelSettings
-from toposcope.model.weights import weigh
-from toposcope.ragged import Array, owners_of
+from toposcope.resolver import factors as stored
+from toposcope.resolver.factors import Factors, Features
+from toposcope.resolver.groups import Groups, group_mentions
+from toposcope.resolver.prominence import prominence_features
+from toposcope.resolver.resolution import RIGHT_KM, choose
+from toposcope.resolver.weights import weigh
+from toposcope.sampler.chains import evidence_for
+from toposcope.sampler.settings import ModelSettings
 from toposcope.sphere import distance_km
 
 GUESSES: Factors = json.loads(Path(__file__).with_name("guesses.json").read_text())

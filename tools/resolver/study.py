@@ -10,8 +10,8 @@ from fit import TRAINING, fit_factors
 from trials import DEFAULTS, run_trial
 
 from toposcope.evaluation import measures
-from toposcope.model.factors import FITTED, Factors
-from toposcope.model.settings import ModelSettings
+from toposcope.resolver.factors import FITTED, Factors
+from toposcope.sampler.settings import ModelSettings
 
 CORPORA = ("lgl", "geovirus", "wotr_train", "wiktor")
 FACTORS = {

@@ -11,12 +11,12 @@ import pyarrow as pa
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.evaluation.gold import Gold, read_gold
 from toposcope.evaluation.scores import align
-from toposcope.model.chains import Chain, Problem, Report
-from toposcope.model.decoding import decode
-from toposcope.model.factors import Factors
-from toposcope.model.local import build_shards, embedded_candidates, fit_locally
-from toposcope.model.resolution import RIGHT_KM
-from toposcope.model.settings import ModelSettings
+from toposcope.resolver.factors import Factors
+from toposcope.resolver.resolution import RIGHT_KM
+from toposcope.sampler.chains import Chain, Problem, Report
+from toposcope.sampler.decoding import decode
+from toposcope.sampler.local import build_shards, embedded_candidates, fit_locally
+from toposcope.sampler.settings import ModelSettings
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import tag_batch
 

@@ -15,7 +15,7 @@ import mwparserfromhell
 import teachers
 from lxml import etree
 
-from toposcope.decoding import decode_text
+from toposcope.files.decoding import decode_text
 
 SOURCES = {
     "book": ("en", "books/en/*.txt"),

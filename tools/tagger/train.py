@@ -19,11 +19,11 @@ from lexicon import build_lexicon
 from scipy.sparse import csc_array
 from torch import Tensor, nn
 
-from toposcope.ragged import owners_of
+from toposcope.core.ragged import owners_of
+from toposcope.languages.detection import LANGUAGES
 from toposcope.tagging.builtin import network
 from toposcope.tagging.builtin.features import OFFSETS, REACH, Features, Lexicon, describe
 from toposcope.tagging.builtin.network import FIRST, NEAR, NEIGHBOURS, SECOND, WIDTH, Label
-from toposcope.tagging.languages import LANGUAGES
 from toposcope.tagging.tokens import tokenize
 
 # How much of each source an epoch sees, and how many made-up examples in each language.

@@ -20,9 +20,9 @@ from toposcope.cities.report.page import city_report
 from toposcope.cities.results import city_results, city_sentence
 from toposcope.cities.settings import CitiesSettings, StatisticsSettings
 from toposcope.cities.workers import chosen_engine, workers
-from toposcope.errors import InputError
-from toposcope.progress import Progress
-from toposcope.ragged import Array
+from toposcope.core.errors import InputError
+from toposcope.core.progress import Progress
+from toposcope.core.ragged import Array
 from toposcope.stats.arguments import Mapper
 from toposcope.stats.matrices import relation
 from toposcope.store.reading import Run, open_run

@@ -10,7 +10,7 @@ import pyarrow as pa
 from toposcope.cities.publishing import publish
 from toposcope.cities.settings import AppendixSettings
 from toposcope.cities.workers import workers
-from toposcope.progress import Progress
+from toposcope.core.progress import Progress
 from toposcope.stats import simulation
 from toposcope.store.reading import Run
 from toposcope.store.runs import new_run

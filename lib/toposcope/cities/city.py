@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from toposcope.cities.settings import FEWEST_ITEMS
-from toposcope.errors import InputError
-from toposcope.ragged import Array
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
 
 OTHER_CITIES = "--cities FILE or --country CODE chooses other cities."
 

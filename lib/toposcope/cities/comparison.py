@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from toposcope import stats
 from toposcope.cities.settings import StatisticsSettings
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.stats.arguments import Mapper
 from toposcope.stats.matrices import Relation
 

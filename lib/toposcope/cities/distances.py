@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.sphere import distance_km
 
 _BAND = 128

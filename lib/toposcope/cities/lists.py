@@ -10,10 +10,10 @@ from toposcope.cities import towns
 from toposcope.cities.city import City, LeftOut, Listed
 from toposcope.cities.settings import MOST_ITEMS
 from toposcope.cities.towns import Entry
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
+from toposcope.files.spreadsheets import POINT_COLUMNS, Row, read_rows
 from toposcope.gazetteer.entries import Match, own_id
 from toposcope.sphere import distance_km
-from toposcope.spreadsheets import POINT_COLUMNS, Row, read_rows
 
 CITY_COLUMNS = POINT_COLUMNS | {
     "name": ("city", "city name", "town", "place", "place name", "word", "label"),

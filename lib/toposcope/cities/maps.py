@@ -8,7 +8,7 @@ from toposcope import stats
 from toposcope.cities.comparison import Comparison
 from toposcope.cities.distances import pairwise
 from toposcope.cities.settings import StatisticsSettings
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.sphere import EARTH_RADIUS_KM
 from toposcope.stats.arguments import Mapper
 

@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from toposcope.errors import InputError
-from toposcope.ragged import Array
-from toposcope.spreadsheets import Row
-from toposcope.spreadsheets.numbers import decimal_marks
-from toposcope.spreadsheets.sheets import Record, cell_text, find_sheets, heading_key
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
+from toposcope.files.spreadsheets import Row
+from toposcope.files.spreadsheets.numbers import decimal_marks
+from toposcope.files.spreadsheets.sheets import Record, cell_text, find_sheets, heading_key
 
 Columns = Mapping[str, Sequence[str]]
 Chooser = Callable[[list[str]], list[str]]

@@ -19,9 +19,9 @@ from toposcope.cities.report.page import relation_report
 from toposcope.cities.results import comparison_results, relation_sentence
 from toposcope.cities.settings import MOST_ITEMS, CompareSettings
 from toposcope.cities.workers import workers
-from toposcope.errors import InputError
-from toposcope.progress import Progress
-from toposcope.ragged import Array
+from toposcope.core.errors import InputError
+from toposcope.core.progress import Progress
+from toposcope.core.ragged import Array
 from toposcope.stats.matrices import Relation, relation
 from toposcope.store.reading import Run
 from toposcope.store.runs import new_run

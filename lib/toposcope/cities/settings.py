@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from toposcope.errors import InputError, require_between
+from toposcope.core.errors import InputError, require_between
 from toposcope.spark.settings import SparkSettings
 
 TRAINED = ("lsa", "word2vec", "regions")

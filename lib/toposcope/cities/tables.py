@@ -9,8 +9,8 @@ from toposcope import stats
 from toposcope.cities.city import City, LeftOut, labels
 from toposcope.cities.maps import Maps
 from toposcope.cities.results import Result
-from toposcope.ragged import Array
-from toposcope.store.schema import INT, LONG, REAL, TEXT, Table
+from toposcope.core.ragged import Array
+from toposcope.schema.table import INT, LONG, REAL, TEXT, Table
 
 _PAIRS_PER_PART = 1 << 22
 

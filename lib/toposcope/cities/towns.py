@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.cities.city import City
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.entries import Match
 from toposcope.gazetteer.keys import name_keys

@@ -12,7 +12,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from toposcope.quoting import CONTROLS, guarded
+from toposcope.core.quoting import CONTROLS, guarded
 
 _UNPRINTABLE = re.compile(CONTROLS)
 _WIDEST_CELL = 100

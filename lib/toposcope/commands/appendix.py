@@ -20,6 +20,6 @@ def execute(arguments: Namespace) -> None:
 
     from toposcope.cities.appendix import run_appendix
     from toposcope.cities.publishing import summary
-    from toposcope.progress import Progress
+    from toposcope.core.progress import Progress
 
     print(summary(run_appendix(arguments.out, settings, Progress())))

@@ -41,6 +41,6 @@ def execute(arguments: Namespace) -> None:
 
     from toposcope.cities.analysis import analyse_cities
     from toposcope.cities.publishing import summary
-    from toposcope.progress import Progress
+    from toposcope.core.progress import Progress
 
     print(summary(analyse_cities(arguments.out, settings, Progress())))

@@ -26,7 +26,7 @@ def execute(arguments: Namespace) -> None:
 
     from toposcope.cities.publishing import summary
     from toposcope.cities.relations import compare_files
-    from toposcope.progress import Progress
+    from toposcope.core.progress import Progress
 
     files = [arguments.x, arguments.y, *filter(None, [arguments.control])]
     print(summary(compare_files(files, arguments.out, settings, Progress())))

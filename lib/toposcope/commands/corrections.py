@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

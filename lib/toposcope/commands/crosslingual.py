@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from toposcope.commands.options import add_run_options, run_settings
-from toposcope.errors import require_between
+from toposcope.core.errors import require_between
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,8 +22,8 @@ def execute(arguments: Namespace) -> None:
 
     import pandas as pd
 
+    from toposcope.core.progress import Progress
     from toposcope.evaluation.crosslingual import compare_languages
-    from toposcope.progress import Progress
 
     report = compare_languages(
         arguments.dumps, arguments.out, arguments.within, settings, Progress()

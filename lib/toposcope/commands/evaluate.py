@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from toposcope.commands.options import add_run_options, run_settings
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,9 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> None:
     settings = run_settings(arguments)
 
+    from toposcope.core.progress import Progress
     from toposcope.evaluation.job import evaluate
     from toposcope.evaluation.report import render
-    from toposcope.progress import Progress
 
     report = evaluate(arguments.gold, settings, Progress())
     print(json.dumps(report, indent=2) if arguments.json else render(report))

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from toposcope.commands import answers
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    from toposcope.decoding import decode_text
+    from toposcope.files.decoding import decode_text
     from toposcope.words import locate
 
     text = " ".join(arguments.text)

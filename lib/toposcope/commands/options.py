@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.settings import Settings, load_sections
 
 _SHORTHANDS = {

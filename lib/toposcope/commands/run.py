@@ -22,7 +22,7 @@ def execute(arguments: Namespace) -> None:
         arguments.corrections = DROP
     settings = run_settings(arguments)
 
+    from toposcope.core.progress import Progress
     from toposcope.pipeline import run
-    from toposcope.progress import Progress
 
     print(run(arguments.corpus, arguments.out, settings, Progress()))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain
 
 from toposcope.commands import answers
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 
 _ROWS_AT_ONCE = 500
 
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    from toposcope.words.database import Database, names_of, users_query
+    from toposcope.query.database import Database, names_of, users_query
 
     if not arguments.query.strip():
         raise InputError('the query is empty; "SHOW TABLES" lists the tables')

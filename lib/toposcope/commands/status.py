@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from toposcope.store.reading import open_run
-from toposcope.summary import status_of
+from toposcope.store.summary import status_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:

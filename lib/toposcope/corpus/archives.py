@@ -15,8 +15,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, Any, BinaryIO, cast
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.source import Source, check_depth
-from toposcope.errors import InputError
 
 COMPRESSIONS: dict[str, Callable[[BinaryIO], Any]] = {
     **dict.fromkeys((".gz", ".tgz"), gzip.open),

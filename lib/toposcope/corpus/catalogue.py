@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document
 from toposcope.corpus.formats import holds_one_document, holds_rows, split_suffix
 from toposcope.corpus.rows import HEADINGS, label
 from toposcope.corpus.source import Source
 from toposcope.corpus.tabular import find_tables
-from toposcope.errors import InputError
-from toposcope.spreadsheets.sheets import cell_text, heading_key
+from toposcope.files.spreadsheets.sheets import cell_text, heading_key
 
 _KEYS = "docid documentid file filename path filepath datei dateiname arquivo ficheiro".split()
 _KEYS += ["id", "identifier", "document", "name"]

@@ -10,11 +10,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, BinaryIO
 
-from toposcope.errors import InputError
-from toposcope.store.locations import Location
+from toposcope.core.errors import InputError
+from toposcope.files.locations import Location
 
 if TYPE_CHECKING:
-    from toposcope.spark.hadoop import HadoopAccess
+    from toposcope.files.hadoop import HadoopAccess
 
 _WILDCARD = re.compile(r"[*?[]")
 
@@ -101,7 +101,7 @@ def _walk(path: Path, above: frozenset[Path]) -> Iterator[Path]:
 
 
 def _remote(location: Location) -> Iterator[CorpusFile]:
-    from toposcope.spark.hadoop import HadoopAccess
+    from toposcope.files.hadoop import HadoopAccess
 
     parts = PurePosixPath(location.path).parts
     wild = [at for at, part in enumerate(parts) if _WILDCARD.search(part)]

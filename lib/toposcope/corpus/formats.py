@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.archives import ARCHIVES, COMPRESSIONS, Unpacker
 from toposcope.corpus.documents import Reject
 from toposcope.corpus.jsonl import read_jsonl
@@ -21,7 +22,6 @@ from toposcope.corpus.tabular import read_table
 from toposcope.corpus.tei import read_tei
 from toposcope.corpus.trconll import read_trconll
 from toposcope.corpus.webpages import read_html
-from toposcope.errors import InputError
 
 Reader = Callable[[Source], Items]
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from mwparserfromhell.nodes import Template
 
 from toposcope.corpus.wikitree import Wikitree, template_name
-from toposcope.spreadsheets.numbers import parse_degrees
+from toposcope.files.spreadsheets.numbers import parse_degrees
 
 Point = tuple[float, float]
 

@@ -4,11 +4,11 @@ import json
 import re
 from typing import Any
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.rows import row_document
 from toposcope.corpus.source import MAX_DEPTH, Items, Source
-from toposcope.decoding import decode_text, text_lines
-from toposcope.errors import InputError
+from toposcope.files.decoding import decode_text, text_lines
 
 _DECODER = json.JSONDecoder(strict=False)  # People leave tabs in strings.
 _SPANS_LINES = re.compile(rb"\[\s*\{|\{[ \t]*[\r\n]")

@@ -2,11 +2,11 @@
 
 from xml.etree.ElementTree import Element
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Span
 from toposcope.corpus.markup import decode_markup, parse_xml, words_of
 from toposcope.corpus.rows import gold_span
 from toposcope.corpus.source import Items, Source
-from toposcope.errors import InputError
 
 _DRIFT = 40  # XML reads CRLF as one character, so offsets may be a little out.
 

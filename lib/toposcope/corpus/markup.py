@@ -6,9 +6,9 @@ from html.entities import html5
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.source import check_depth
-from toposcope.decoding import UTF_16_MARKS, decode_text
-from toposcope.errors import InputError
+from toposcope.files.decoding import UTF_16_MARKS, decode_text
 
 EXTERNAL = "include"  # The tag of XInclude, which also stands in for an external entity.
 

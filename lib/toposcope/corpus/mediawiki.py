@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from toposcope.corpus.bzip2 import bzip2_blocks
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.geotags import MAY_BE_GEOTAGGED, find_geotag
 from toposcope.corpus.markup import parse_xml
 from toposcope.corpus.source import Items, Source
 from toposcope.corpus.wikitext import parse_wikitext, plain_text
-from toposcope.decoding import UTF_16_MARKS
-from toposcope.errors import InputError
+from toposcope.files.bzip2 import bzip2_blocks
+from toposcope.files.decoding import UTF_16_MARKS
 
 _CHUNK = 1 << 20
 _OPEN, _CLOSE = b"<page>", b"</page>"

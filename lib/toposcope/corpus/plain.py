@@ -3,7 +3,7 @@
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.gutenberg import split_gutenberg
 from toposcope.corpus.source import Items, Source
-from toposcope.decoding import UTF_16_MARKS, decode_text
+from toposcope.files.decoding import UTF_16_MARKS, decode_text
 
 
 def read_plain(source: Source, may_be_binary: bool = False) -> Items:

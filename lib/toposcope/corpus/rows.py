@@ -7,10 +7,10 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject, Span
 from toposcope.corpus.source import Source, check_depth
-from toposcope.errors import InputError
-from toposcope.spreadsheets.sheets import heading_key
+from toposcope.files.spreadsheets.sheets import heading_key
 
 NUMBER_ROWS = "#"  # As `corpus.id_column`: no column holds the ids.
 # Headings as `heading_key` gives them. The first is ours, and wins over the others.

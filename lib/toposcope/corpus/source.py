@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.errors import InputError
 
 Items = Iterator[Document | Reject]
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import chain, count, islice, zip_longest
 from typing import Any
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Reject
 from toposcope.corpus.rows import HEADINGS, find_columns, row_document
 from toposcope.corpus.source import Items, Source
-from toposcope.errors import InputError
-from toposcope.spreadsheets.numbers import decimal_marks, is_number, parse_number
-from toposcope.spreadsheets.sheets import Record, Sheet, cell_text, find_sheets, heading_key
+from toposcope.files.spreadsheets.numbers import decimal_marks, is_number, parse_number
+from toposcope.files.spreadsheets.sheets import Record, Sheet, cell_text, find_sheets, heading_key
 
 MAX_COLUMNS = 2000
 

@@ -3,11 +3,11 @@
 import re
 from xml.etree.ElementTree import Element
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document
 from toposcope.corpus.markup import decode_markup, parse_xml
 from toposcope.corpus.rows import gold_span
 from toposcope.corpus.source import Items, Source
-from toposcope.errors import InputError
 
 _CLOSING = re.compile(r"[.,;:!?)\]%]+|'s|n't")
 _OPENING = ("(", "[", "$")

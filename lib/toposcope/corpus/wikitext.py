@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 
 from mwparserfromhell.parser import tokens as signs
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.source import check_depth
 from toposcope.corpus.wikitree import Content, Node, Wikitree, template_name
-from toposcope.errors import InputError
 
 MAX_CHARACTERS = 4_000_000  # Twice what Wikipedia allows.
 MAX_OPEN = 40  # The parser's time grows steeply with the brackets that are open at once.

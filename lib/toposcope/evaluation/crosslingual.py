@@ -11,19 +11,19 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 from scipy.spatial import KDTree
 
+from toposcope.core.errors import InputError
+from toposcope.core.progress import Progress
+from toposcope.core.ragged import Array
 from toposcope.corpus.files import list_files
-from toposcope.corpus.reading import documents_of, read_corpus, rejects_of
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.errors import InputError
 from toposcope.evaluation.scores import align
-from toposcope.model.resolution import RIGHT_KM
 from toposcope.pipeline import run
-from toposcope.progress import Progress
-from toposcope.ragged import Array
+from toposcope.resolver.resolution import RIGHT_KM
 from toposcope.settings import Settings
 from toposcope.spark.session import spark_session
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
-from toposcope.tagging.stage import spark_properties
+from toposcope.stages.reading import documents_of, read_corpus, rejects_of
+from toposcope.stages.tagging import spark_properties
 
 
 def compare_languages(

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import DOCUMENT, Document, Reject, read_batch
 from toposcope.corpus.files import list_files
 from toposcope.corpus.formats import read_stream
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.errors import InputError
 from toposcope.gazetteer import embedded
 
 SPAN = ["doc_id", "start_char", "end_char"]

@@ -8,20 +8,20 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 
+from toposcope.core.progress import Progress
+from toposcope.core.ragged import best_of
 from toposcope.evaluation.gold import SPAN, read_gold
 from toposcope.evaluation.scores import OURS, score
 from toposcope.gazetteer.keys import name_of
 from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
-from toposcope.model.candidates import Candidates
-from toposcope.model.distributed import Model, fit_model
-from toposcope.model.settings import ModelSettings
-from toposcope.model.stage import amend_toponyms, find_candidates
-from toposcope.progress import Progress
-from toposcope.ragged import best_of
+from toposcope.resolver.candidates import Candidates
+from toposcope.sampler.settings import ModelSettings
+from toposcope.schema.geography import DOCUMENT_LOCATIONS, MENTIONS
 from toposcope.settings import Settings
 from toposcope.spark.session import spark_session
-from toposcope.store.tables.geography import DOCUMENT_LOCATIONS, MENTIONS
-from toposcope.tagging.stage import spark_properties, tag_documents
+from toposcope.stages.candidates import amend_toponyms, find_candidates
+from toposcope.stages.sampling.distributed import Model, fit_model
+from toposcope.stages.tagging import spark_properties, tag_documents
 
 
 def evaluate(arguments: Sequence[str], settings: Settings, progress: Progress) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 FARTHEST_KM = 20_039.0  # The error of giving no answer.
 _REPLICATES = 400

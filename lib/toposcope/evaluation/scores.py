@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from toposcope.core.ragged import Array
 from toposcope.evaluation import measures
 from toposcope.evaluation.gold import PEER, SPAN, Gold
 from toposcope.evaluation.measures import FARTHEST_KM, Bootstrap, Statistic
-from toposcope.model.resolution import RIGHT_KM
-from toposcope.ragged import Array
+from toposcope.resolver.resolution import RIGHT_KM
 from toposcope.sphere import distance_km
 
 OURS = "toposcope"

@@ -5,7 +5,7 @@ from typing import Any, TextIO
 
 import pyarrow as pa
 
-from toposcope.quoting import guarded
+from toposcope.core.quoting import guarded
 
 
 def write_draft(doubtful_names: pa.Table, file: TextIO) -> None:

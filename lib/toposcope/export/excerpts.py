@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
+from toposcope.core.quoting import Excerpt, excerpt
+from toposcope.core.ragged import Array, bounds_by_owner
 from toposcope.export.sample import Sample
 from toposcope.export.scanning import positions, scan
-from toposcope.quoting import Excerpt, excerpt
-from toposcope.ragged import Array, bounds_by_owner
 from toposcope.store.reading import Run
 
 CONTEXT_CHARS = 220

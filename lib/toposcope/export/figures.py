@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from toposcope.core.ragged import Array
 from toposcope.export import palette, words
 from toposcope.export.places import read_places
 from toposcope.export.routes import read_stops
@@ -16,7 +17,6 @@ from toposcope.export.scanning import find_document
 from toposcope.export.shapes import outlines_of, path_through
 from toposcope.export.sheet import Sheet
 from toposcope.export.text import counted
-from toposcope.ragged import Array
 from toposcope.store.reading import Run
 
 MAX_DOTS = 5_000

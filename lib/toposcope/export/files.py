@@ -4,11 +4,11 @@ import os
 import tempfile
 from pathlib import Path
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.export.layers import LAYERS, word_layer
 from toposcope.export.scanning import find_document
 from toposcope.export.words import word_map
-from toposcope.store.locations import Location
+from toposcope.files.locations import Location
 from toposcope.store.reading import Run
 
 SUFFIXES = (".kml", ".kmz", ".geojson", ".csv", ".html", ".png", ".svg", ".pdf")

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from lxml import etree
 
+from toposcope.core.quoting import Excerpt
 from toposcope.export import palette, words
 from toposcope.export.excerpts import choose_mentions, read_excerpts
 from toposcope.export.kml_elements import (
@@ -28,7 +29,6 @@ from toposcope.export.scanning import gather, scan
 from toposcope.export.shapes import disc, extents_of, path_through
 from toposcope.export.text import balloon_text, counted, label_text
 from toposcope.gazetteer.grid import Grid
-from toposcope.quoting import Excerpt
 from toposcope.store.reading import Run
 
 MAX_PLACES = 10_000

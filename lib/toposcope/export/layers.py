@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.ragged import Array, bounds_by_owner
 from toposcope.export import words
 from toposcope.export.places import read_places
 from toposcope.export.routes import read_stops
 from toposcope.export.scanning import gather, scan
 from toposcope.export.shapes import extents_of, path_through
-from toposcope.ragged import Array, bounds_by_owner
 from toposcope.store.reading import Run
 
 _ROUTES_AT_ONCE = 200_000

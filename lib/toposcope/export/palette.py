@@ -5,7 +5,7 @@ Each scale runs from light to dark, so that its order holds in grey and for colo
 
 import numpy as np
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 LAND = ("#f9f3e0", "#f7e9c4", "#f4dba3", "#efc583", "#e6a863")
 WATER = ("#e0ebf2", "#d9e7f0", "#d1e1ed", "#c5d9e9", "#b4cde4")

@@ -8,7 +8,7 @@ import shapely
 import shapely.affinity
 from numpy.typing import ArrayLike
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 _NORTHING = np.polynomial.Polynomial([0, 1.340264, 0, -0.081106, 0, 0, 0, 0.000893, 0, 0.003796])
 _M = np.sqrt(3) / 2

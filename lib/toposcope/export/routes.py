@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.ragged import Array
 from toposcope.export.places import radii_km
 from toposcope.export.scanning import gather, positions, scan
-from toposcope.ragged import Array
 from toposcope.sphere import distance_km
 from toposcope.store.reading import Run
 

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.ragged import Array
 from toposcope.export.places import read_places
 from toposcope.export.scanning import gather, positions, scan
-from toposcope.ragged import Array
 from toposcope.store.reading import Run
 
 MAX_DOCUMENTS = 50_000

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.store.reading import Run
 
 _BATCH_BYTES = 16 << 20

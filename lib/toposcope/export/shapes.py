@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 import shapely
 import shapely.affinity
 
+from toposcope.core.ragged import Array
 from toposcope.gazetteer.embedded import entries, outlines
-from toposcope.ragged import Array
 from toposcope.sphere import EARTH_RADIUS_KM
 
 _SMALLEST_KM = {"country": 0, "lake": 20, "river": 300}

@@ -13,11 +13,11 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 
+from toposcope.core.ragged import Array
 from toposcope.export import palette
 from toposcope.export.projection import EqualEarth
 from toposcope.export.shapes import base_map, narrowest_span
 from toposcope.export.text import printable
-from toposcope.ragged import Array
 
 _WIDTH, _TOP, _BOTTOM, _SIDE = 9.0, 0.7, 0.65, 0.15  # Inches.
 _FRAMED_SHARE = 0.97

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import shapely
 
+from toposcope.core.ragged import Array
 from toposcope.export.layers import Features
 from toposcope.export.text import spreadsheet_cells
-from toposcope.ragged import Array
 
 
 def write_geojson(layer: Iterable[Features], file: Path) -> None:

@@ -6,7 +6,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.quoting import CONTROLS, FORMULA
+from toposcope.core.quoting import CONTROLS, FORMULA
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 

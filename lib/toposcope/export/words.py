@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import bounds_by_owner, ranks_within
 from toposcope.export.scanning import gather, positions, scan
 from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.keys import name_of
-from toposcope.ragged import bounds_by_owner, ranks_within
 from toposcope.store.reading import Run
 
 SHARE = "p_shrunk"

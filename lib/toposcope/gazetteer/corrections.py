@@ -8,13 +8,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
+from toposcope.core.quoting import unguarded
+from toposcope.files.spreadsheets import POINT_COLUMNS, Row, read_rows
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.entries import ENTRY, OWN_FEATURE_CODE, own_id
 from toposcope.gazetteer.files import GazetteerFile
 from toposcope.gazetteer.keys import name_keys
-from toposcope.quoting import unguarded
-from toposcope.spreadsheets import POINT_COLUMNS, Row, read_rows
 
 _COLUMNS = POINT_COLUMNS | {
     "name": ("toponym", "text", "place name"),

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from toposcope.compilation import compiled, inlined
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.ragged import Array, ranges
 from toposcope.gazetteer.entries import ENTRY, NAMED_ENTRY
 from toposcope.gazetteer.grid import Grid
-from toposcope.ragged import Array, ranges
 
 DATA = Path(__file__).parent / "data"
 

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.ragged import Array
 from toposcope.gazetteer.keys import name_keys
-from toposcope.ragged import Array
 
 ENTRY = pa.schema(
     [

@@ -10,7 +10,7 @@ from typing import BinaryIO, Literal, cast
 
 import pyarrow as pa
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.gazetteer import geonames
 from toposcope.gazetteer.scholar import read_own_places
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from toposcope.errors import InputError
-from toposcope.ragged import Array
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
 
 SMALLEST_CELL_DEGREES = 0.1
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import bounds_of, owners_of
+from toposcope.files.spreadsheets import POINT_COLUMNS, Row, read_rows
 from toposcope.gazetteer.entries import OWN_FEATURE_CODE, Match, named_entries, own_id
-from toposcope.ragged import bounds_of, owners_of
-from toposcope.spreadsheets import POINT_COLUMNS, Row, read_rows
 
 _COLUMNS = POINT_COLUMNS | {
     "name": ("place", "place name", "place_name", "placename", "toponym"),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.gazetteer.grid import Grid
 
 

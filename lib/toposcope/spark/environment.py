@@ -13,7 +13,7 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from toposcope.errors import ToposcopeError
+from toposcope.core.errors import ToposcopeError
 from toposcope.spark.java import cache_folder
 from toposcope.store.stages import key_of
 from toposcope.store.versions import PACKAGE

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark.errors import PySparkException
 
-from toposcope.errors import InputError, ToposcopeError
+from toposcope.core.errors import InputError, ToposcopeError
 
 _OWN = re.compile(r"^toposcope\.[\w.]*?(\w+Error): (.*?)(?=\n\n|\n\tat |\n?\Z)", re.M | re.S)
 _CAUSE = re.compile(r"^(?:Caused by: |: )?((?:[\w$]+\.)*\w*(?:Exception|Error): .+)$", re.M)

@@ -6,7 +6,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from toposcope.errors import ToposcopeError
+from toposcope.core.errors import ToposcopeError
 
 JVM_FOLDER = Path(__file__).parent / "jvm"
 

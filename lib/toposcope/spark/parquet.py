@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
-from toposcope.store.locations import Location
+from toposcope.files.locations import Location
 
 # Only for local folders: the S3 connector's buffers need the usual local file system.
 _NO_CRC_FILES = {

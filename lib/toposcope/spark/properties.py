@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.spark.java import JVM_FOLDER
 from toposcope.spark.settings import SparkSettings
 

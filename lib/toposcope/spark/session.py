@@ -10,7 +10,7 @@ from py4j.protocol import Py4JError
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
-from toposcope.errors import ToposcopeError
+from toposcope.core.errors import ToposcopeError
 from toposcope.spark.classes import archive_classes, class_options
 from toposcope.spark.failures import plain_failures
 from toposcope.spark.java import java_environment

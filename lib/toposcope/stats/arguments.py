@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from toposcope.errors import InputError, require_between
-from toposcope.ragged import Array
+from toposcope.core.errors import InputError, require_between
+from toposcope.core.ragged import Array
 
 Seed = int | np.random.Generator | None
 # Anything that works like `map`. The tasks are the same whoever runs them, and so are the results.

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from toposcope.compilation import compiled
-from toposcope.errors import InputError
-from toposcope.ragged import Array
+from toposcope.core.compilation import compiled
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
 
 _ASYMMETRY = 1e-4  # In standard deviations: room for matrices that were made in single precision.
 _TILE = 64

@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from toposcope.compilation import compiled
-from toposcope.errors import InputError
-from toposcope.ragged import Array
+from toposcope.core.compilation import compiled
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
 from toposcope.stats.arguments import (
     Mapper,
     Seed,

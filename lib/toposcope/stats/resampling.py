@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from toposcope.compilation import compiled, inlined
-from toposcope.errors import InputError
-from toposcope.ragged import Array
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
 from toposcope.stats.arguments import Mapper, Seed, generator, require_choice, require_count
 from toposcope.stats.matrices import Relation, relations
 

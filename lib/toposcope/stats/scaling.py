@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from toposcope.errors import require_between
-from toposcope.ragged import Array
+from toposcope.core.errors import require_between
+from toposcope.core.ragged import Array
 from toposcope.stats.matrices import relations
 
 _MOST_FOR_ALL_EIGENVALUES = 300

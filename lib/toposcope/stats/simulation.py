@@ -7,7 +7,7 @@ equals the true correlation.
 
 import numpy as np
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.stats.permutation import mantel
 from toposcope.stats.resampling import bootstrap
 

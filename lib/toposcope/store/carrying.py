@@ -6,8 +6,8 @@ import numpy as np
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
+from toposcope.files.locations import Location
 from toposcope.spark.parquet import load_frame
-from toposcope.store.locations import Location
 
 # A file under a quarter of the largest, within these bounds, is merged into tonight's files.
 _SMALL_BYTES = 1 << 20, 32 << 20

@@ -11,16 +11,16 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 
+from toposcope.core.errors import ToposcopeError
 from toposcope.corpus.documents import DOCUMENT
-from toposcope.corpus.reading import documents_of
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.errors import ToposcopeError
+from toposcope.files.locations import Location
 from toposcope.spark.arrow import spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
+from toposcope.stages.reading import documents_of
 from toposcope.store.carrying import carry_files, parquet_files
 from toposcope.store.comparison import INCOMING, STAYING, Comparison, compare, with_digest
 from toposcope.store.intake import Intake, Listing, take_in
-from toposcope.store.locations import Location
 from toposcope.store.runs import Draft
 from toposcope.store.settings import StoreSettings
 from toposcope.store.stages import Result

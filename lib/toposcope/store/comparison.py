@@ -9,7 +9,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
 from toposcope.corpus.documents import DOCUMENT
-from toposcope.corpus.reading import documents_of
+from toposcope.stages.reading import documents_of
 from toposcope.store.intake import Intake
 
 # A document that was read tonight is `added`, `changed`, `moved` to another file, or `unchanged`.

@@ -9,14 +9,14 @@ from typing import Any
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import READ
 from toposcope.corpus.files import CorpusFile, list_files
-from toposcope.corpus.reading import read_corpus
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.errors import InputError
+from toposcope.files.locations import Location
 from toposcope.spark.arrow import empty_frame, spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
-from toposcope.store.locations import Location
+from toposcope.stages.reading import read_corpus
 from toposcope.store.runs import Draft
 from toposcope.store.stages import key_of
 from toposcope.store.versions import code_version, file_version

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from toposcope.errors import ToposcopeError
-from toposcope.store.locations import Location
+from toposcope.core.errors import ToposcopeError
+from toposcope.files.locations import Location
 
 Check = Callable[[], None]
 

@@ -12,17 +12,20 @@ from typing import Any
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.files import require_present
-from toposcope.corpus.reading import rejects_of
-from toposcope.errors import InputError
+from toposcope.files.locations import Location
 from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
-from toposcope.model.candidates import Candidates
-from toposcope.model.checkpoints import Checkpoints
-from toposcope.model.distributed import Model, Outset
-from toposcope.model.warm import write_memory
+from toposcope.resolver.candidates import Candidates
+from toposcope.sampler.warm import write_memory
+from toposcope.schema.corpus import REJECTS
 from toposcope.settings import Settings
 from toposcope.spark.parquet import load_frame
 from toposcope.spark.session import spark_session
+from toposcope.stages.reading import rejects_of
+from toposcope.stages.sampling.checkpoints import Checkpoints
+from toposcope.stages.sampling.distributed import Model, Outset
+from toposcope.stages.tagging import spark_properties, tagging_notes
 from toposcope.store.collection import (
     Collection,
     Tagger,
@@ -33,15 +36,12 @@ from toposcope.store.collection import (
 from toposcope.store.comparison import Comparison
 from toposcope.store.corrections import Kept, standing_corrections
 from toposcope.store.intake import Corpus, Intake, list_corpus
-from toposcope.store.locations import Location
 from toposcope.store.reading import Run
 from toposcope.store.runs import Draft, new_run
 from toposcope.store.scope import Scope, choose_scope
 from toposcope.store.stages import key_of
-from toposcope.store.tables.corpus import REJECTS
+from toposcope.store.summary import Summary
 from toposcope.store.versions import versions_of
-from toposcope.summary import Summary
-from toposcope.tagging.stage import spark_properties, tagging_notes
 from toposcope.words.keeping import Tallied, read_tally, write_tally
 
 JOB = "run"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Any
 
-from toposcope.store.locations import Location
+from toposcope.files.locations import Location
 from toposcope.store.settings import StoreSettings
 
 OWN_FOLDER = "_toposcope"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from toposcope.errors import InputError, ToposcopeError
-from toposcope.store.locations import Location
+from toposcope.core.errors import InputError, ToposcopeError
+from toposcope.files.locations import Location
 
 if TYPE_CHECKING:
     import pandas as pd

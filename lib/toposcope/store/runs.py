@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from toposcope import __version__
-from toposcope.errors import InputError, ToposcopeError
-from toposcope.store.locations import Location
+from toposcope.core.errors import InputError, ToposcopeError
+from toposcope.files.locations import Location
 from toposcope.store.locks import BusyError, Check, locked
 from toposcope.store.pruning import OWN_FOLDER, delete_run, prune, record_of
 from toposcope.store.reading import FORMAT_VERSION, POINTER, Run, published_run

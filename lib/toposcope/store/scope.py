@@ -8,15 +8,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 
 from toposcope.corpus.metadata import metadata_types
-from toposcope.model.sharding import shard_count
-from toposcope.model.warm import Memory, read_memory
+from toposcope.files.locations import Location
+from toposcope.sampler.warm import Memory, read_memory
+from toposcope.schema.geography import MENTIONS
 from toposcope.settings import Settings
+from toposcope.stages.sampling.sharding import shard_count
 from toposcope.store.collection import Collection
 from toposcope.store.comparison import Comparison
-from toposcope.store.locations import Location
 from toposcope.store.runs import Draft
 from toposcope.store.standing import Standing
-from toposcope.store.tables.geography import MENTIONS
 
 _REFITTING = {"tagger", "gazetteer", "model", "fresh"}  # These leave nothing to start warm from.
 _MOST_CHANGE_FOR_WARM = 0.5

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from toposcope.errors import require_between
+from toposcope.core.errors import require_between
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from toposcope.store.locations import Location
+from toposcope.files.locations import Location
 
 
 def key_of(*inputs: Any) -> str:

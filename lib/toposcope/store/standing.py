@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 
+from toposcope.files.locations import Location
+from toposcope.schema.table import Table
 from toposcope.spark.arrow import spark_schema
 from toposcope.spark.parquet import load_frame
 from toposcope.store.carrying import carry_files
-from toposcope.store.locations import Location
-from toposcope.store.schema import Table
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from toposcope.store.locations import Location
+from toposcope.files.locations import Location
 from toposcope.store.stages import key_of
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _ACCOUNTED_FOR = ("corpus", "tagging", "gazetteer", "model", "store", "spark")
 
 
 def versions_of(settings: Settings, gazetteers: Gazetteers) -> dict[str, str]:
-    from toposcope.model.factors import FITTED
+    from toposcope.resolver.factors import FITTED
     from toposcope.tagging.taggers import tagger_version
 
     others = {name: value for name, value in asdict(settings).items() if name not in _ACCOUNTED_FOR}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.tagging.builtin import known
 from toposcope.tagging.toponyms import Found
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from toposcope.compilation import compiled
-from toposcope.ragged import Array, bounds_of
+from toposcope.core.compilation import compiled
+from toposcope.core.ragged import Array, bounds_of
 from toposcope.tagging.tokens import Shape, Tokens, word_hashes
 
 _SENTENCE_ENDS = np.array([ord(sign) for sign in ".!?\u3002\u0964"], np.uint32)

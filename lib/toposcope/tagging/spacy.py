@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.tagging.entities import pieces, toponyms_among
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.toponyms import Found

@@ -11,8 +11,8 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
+from toposcope.core.errors import InputError
 from toposcope.corpus.documents import DOCUMENT
-from toposcope.errors import InputError
 from toposcope.spark.arrow import map_batches
 from toposcope.tagging.entities import Entity, pieces, toponyms_among
 from toposcope.tagging.settings import TaggingSettings

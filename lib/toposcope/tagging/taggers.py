@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 from toposcope.gazetteer import embedded
+from toposcope.languages.detection import detect_languages, language_code
 from toposcope.tagging import builtin, spacy, transformer
 from toposcope.tagging.builtin import network
 from toposcope.tagging.entities import require_extra
 from toposcope.tagging.given import beside, given_spans
-from toposcope.tagging.languages import detect_languages, language_code
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.tokens import Tokens, tokenize
 from toposcope.tagging.toponyms import TAGGED, Spans, found_in, spans_of, toponym_lists

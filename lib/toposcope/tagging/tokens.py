@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toposcope.compilation import compiled, inlined
-from toposcope.ragged import Array, bounds_of
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.ragged import Array, bounds_of
 
 
 class Shape(IntEnum):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from toposcope.core.ragged import Array, bounds_of, owners_of
 from toposcope.corpus.documents import DOCUMENT
-from toposcope.ragged import Array, bounds_of, owners_of
 
 TOPONYM = pa.struct(
     [("start", pa.int32()), ("end", pa.int32()), ("text", pa.string()), ("demonym", pa.bool_())]

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
+from toposcope.languages.detection import stop_words
 from toposcope.tagging.builtin.words import Gap, Role, roles_of, words_of
 from toposcope.tagging.entities import PLACE_LABELS, Entity, pieces, toponyms_among
-from toposcope.tagging.languages import stop_words
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.tokens import tokenize
 from toposcope.tagging.toponyms import Found

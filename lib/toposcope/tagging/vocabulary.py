@@ -5,8 +5,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.ragged import Array
-from toposcope.tagging.languages import stop_hashes
+from toposcope.core.ragged import Array
+from toposcope.languages.detection import stop_hashes
 from toposcope.tagging.tokens import Shape, Tokens, word_hashes
 
 _LONGEST_WORD = 40

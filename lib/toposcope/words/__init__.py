@@ -1,24 +1,28 @@
-"""What the model says about words and regions.
+"""What the model says about words and regions: the counts and tables that the job writes.
 
-Each function takes a published run, or its folder, and needs no JVM. `docs/words.md` explains them.
+The manual's questions, such as `toposcope.words.word`, are answered in `query/`. They are loaded on
+first use, as the package's other public names are.
 """
 
-from toposcope.words.centres import centre
-from toposcope.words.database import sql
-from toposcope.words.locating import locate
-from toposcope.words.places import PlaceReport, place
-from toposcope.words.reports import WordReport, word
-from toposcope.words.similarity import Vectors, similar, vectors
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "PlaceReport",
-    "Vectors",
-    "WordReport",
-    "centre",
-    "locate",
-    "place",
-    "similar",
-    "sql",
-    "vectors",
-    "word",
-]
+_PUBLIC = {
+    "PlaceReport": "places",
+    "Vectors": "similarity",
+    "WordReport": "reports",
+    "centre": "centres",
+    "locate": "locating",
+    "place": "places",
+    "similar": "similarity",
+    "sql": "database",
+    "vectors": "similarity",
+    "word": "reports",
+}
+__all__ = list(_PUBLIC)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module 'toposcope.words' has no attribute {name!r}")
+    return getattr(import_module(f"toposcope.query.{_PUBLIC[name]}"), name)

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from toposcope.ragged import Array, owners_of, ranks_within
-from toposcope.tagging.languages import LANGUAGES, stop_words
+from toposcope.core.ragged import Array, owners_of, ranks_within
+from toposcope.languages.detection import LANGUAGES, stop_words
 from toposcope.words.tally import ONE, Tally
 
 _NUMERAL = r"^(x{0,3}|xl|lx{0,3})(ix|iv|v?i{0,3})$"

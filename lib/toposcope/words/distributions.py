@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from toposcope.core.ragged import Array, best_of, owners_of, ranks_within
 from toposcope.gazetteer.grid import Grid
-from toposcope.ragged import Array, best_of, owners_of, ranks_within
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
 if TYPE_CHECKING:

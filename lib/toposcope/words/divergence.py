@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from toposcope.compilation import compiled
-from toposcope.ragged import Array, owners_of
+from toposcope.core.compilation import compiled
+from toposcope.core.ragged import Array, owners_of
 
 
 def nearest_regions(profiles: sparse.csr_array, most: int) -> tuple[Array, Array, Array, Array]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import pyarrow as pa
 from scipy import sparse
 
-from toposcope.ragged import Array
-from toposcope.store.locations import Location
+from toposcope.core.ragged import Array
+from toposcope.files.locations import Location
 from toposcope.words.tally import TOTALS, Tally
 
 _FILE = "tally.arrow"

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.ragged import Array
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.grid import Grid
-from toposcope.ragged import Array
 
 _COLUMNS = ["name", "kind", "country", "lat", "lon"]
 _WIDE = pa.array(["continent", "country", "state", "region", "sea", "river"])

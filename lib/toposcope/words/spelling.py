@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from toposcope.errors import InputError
+from toposcope.core.errors import InputError
 
 _IDEOGRAPHS = "\u2e81-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _IDEOGRAPH = re.compile(f"[{_IDEOGRAPHS}]")

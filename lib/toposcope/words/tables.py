@@ -7,10 +7,10 @@ import pyarrow as pa
 import shapely
 from scipy import sparse
 
+from toposcope.core.ragged import Array, owners_of, ranks_within
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.grid import Grid
-from toposcope.ragged import Array, owners_of, ranks_within
-from toposcope.store.tables.words import (
+from toposcope.schema.words import (
     PLACE_REGIONS,
     REGION_WORDS,
     REGIONS,

@@ -14,8 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from toposcope.core.ragged import Array, bounds_of, owners_of, ranges
 from toposcope.gazetteer.keys import name_of
-from toposcope.ragged import Array, bounds_of, owners_of, ranges
 from toposcope.tagging.tokens import Shape, Tokens, tokenize
 from toposcope.tagging.vocabulary import is_content_word, number_words
 from toposcope.words.distributions import main_shares

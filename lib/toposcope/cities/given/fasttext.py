@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from toposcope.cities.given.spellings import Spellings
-from toposcope.errors import InputError
-from toposcope.ragged import Array
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
 
 MAGIC = struct.pack("<i", 793712314)
 _WORDS_PER_LOOK = 100_000

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 
 from toposcope.cities.city import City, LeftOut, Listed, kept
 from toposcope.cities.towns import usual_keys
+from toposcope.core.ragged import Array
 from toposcope.gazetteer.keys import name_keys
-from toposcope.ragged import Array
 
 _PREFIX = r"^(/c)?/[a-z]{2}/|^(ENTITY|DBPEDIA_ID)/"  # Freebase, ConceptNet and Wikipedia entities.
 _CLEAN = re.compile(r"\w[\w\s,.'’()-]*[\w)]|\w")

@@ -17,8 +17,8 @@ import numpy as np
 from toposcope.cities.city import Listed
 from toposcope.cities.given import fasttext
 from toposcope.cities.given.spellings import Spellings
-from toposcope.errors import InputError
-from toposcope.ragged import Array
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
 
 _CHUNK = 1 << 23
 _HEAD = 1 << 18

@@ -16,8 +16,8 @@ from matplotlib.figure import Figure
 
 from toposcope.cities.comparison import Comparison
 from toposcope.cities.maps import Plane
+from toposcope.core.ragged import Array
 from toposcope.gazetteer import embedded
-from toposcope.ragged import Array
 
 _INK, _BLUE, _RED, _GREY = "#22303c", "#2f6db0", "#c8442c", "#b9c0c7"
 _STYLE: Any = {

@@ -13,7 +13,7 @@ from toposcope.cities.maps import Maps
 from toposcope.cities.report import figures
 from toposcope.cities.results import Result
 from toposcope.cities.settings import VectorSettings
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 _TRAINED = {
     "lsa": "LSA vectors",

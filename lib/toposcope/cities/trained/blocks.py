@@ -12,7 +12,7 @@ from pyspark.sql import functions as f
 from scipy import sparse
 
 from toposcope.cities.trained.text import Text
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.spark.arrow import pack
 
 _TOKENS_PER_BLOCK = 1_000_000

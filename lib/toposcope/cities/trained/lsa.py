@@ -12,7 +12,7 @@ from scipy import linalg, sparse
 
 from toposcope.cities.trained.blocks import Block, make_blocks
 from toposcope.cities.trained.text import Text
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 _PASSES = 5
 _SPARE_DIMENSIONS = 30

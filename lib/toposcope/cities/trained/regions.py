@@ -17,7 +17,7 @@ from scipy import sparse
 
 from toposcope.cities.trained.blocks import Block, make_blocks
 from toposcope.cities.trained.text import Text
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 Sums = tuple[sparse.csr_array, ...]
 

@@ -11,7 +11,7 @@ from toposcope.cities.trained.lsa import lsa_vectors
 from toposcope.cities.trained.regions import region_vectors
 from toposcope.cities.trained.text import read_table, read_text
 from toposcope.cities.trained.word2vec import word2vec_vectors
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.store.reading import Run
 
 

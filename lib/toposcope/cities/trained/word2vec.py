@@ -6,7 +6,7 @@ from pyspark.sql import functions as f
 
 from toposcope.cities.settings import VectorSettings
 from toposcope.cities.trained.text import Text
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 
 # This arithmetic is the JVM's, so it needs the optimising compiler that a local session turns off.
 JVM_PROPERTIES = {"spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=4"}

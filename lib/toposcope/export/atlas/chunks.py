@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import shapely
 
+from toposcope.core.quoting import Excerpt
+from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, ranks_within
 from toposcope.export import palette, words
 from toposcope.export.atlas.metadata import describe_documents
 from toposcope.export.excerpts import choose_mentions, read_excerpts
@@ -20,8 +22,6 @@ from toposcope.export.scanning import positions
 from toposcope.export.shapes import base_map, outlines_of
 from toposcope.gazetteer.embedded import look_up
 from toposcope.gazetteer.keys import name_keys
-from toposcope.quoting import Excerpt
-from toposcope.ragged import Array, bounds_by_owner, bounds_of, ranks_within
 from toposcope.store.reading import Run
 
 MAX_EXCERPTS = 200_000

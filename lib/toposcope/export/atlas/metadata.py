@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.export.scanning import gather, positions, scan
+from toposcope.schema.corpus import DOCUMENTS
 from toposcope.store.reading import Run
-from toposcope.store.tables.corpus import DOCUMENTS
 
 MAX_FIELDS = 30
 _LONGEST_VALUE = 200

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from toposcope.languages.detection import LANGUAGES
 from toposcope.tagging.builtin.fallback import well_known_names
 from toposcope.tagging.builtin.features import describe
 from toposcope.tagging.builtin.network import classify, shipped
 from toposcope.tagging.builtin.priors import with_priors
 from toposcope.tagging.builtin.spans import join_spans
-from toposcope.tagging.languages import LANGUAGES
 from toposcope.tagging.tokens import Tokens
 from toposcope.tagging.toponyms import Spans
 

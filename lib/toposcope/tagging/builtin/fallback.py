@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features, lower_in_text
 from toposcope.tagging.builtin.words import Role

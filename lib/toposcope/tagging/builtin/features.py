@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toposcope.compilation import compiled, inlined
-from toposcope.ragged import Array, bounds_of
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.ragged import Array, bounds_of
+from toposcope.languages.detection import LANGUAGES
 from toposcope.tagging.builtin.known import LEVEL_SHIFT, STRENGTH_SHIFT, match_names
 from toposcope.tagging.builtin.words import Gap, Words, roles_of, words_of
-from toposcope.tagging.languages import LANGUAGES
 from toposcope.tagging.tokens import EMPTY_HASH, Shape, Tokens, extend_hash
 
 REACH = 3  # How many words on either side the first layer reads.

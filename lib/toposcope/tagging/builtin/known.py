@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.compilation import compiled, inlined
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.ragged import Array
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.entries import Match
 from toposcope.gazetteer.keys import name_keys
-from toposcope.ragged import Array
 from toposcope.tagging.builtin.words import Gap, Role, Words
 from toposcope.tagging.tokens import EMPTY_HASH, extend_hash
 

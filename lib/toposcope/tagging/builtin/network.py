@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toposcope.compilation import compiled, inlined
-from toposcope.ragged import Array
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.ragged import Array
 from toposcope.tagging.builtin.features import REACH, Features, Lexicon
 
 FILE = Path(__file__).parent / "data" / "tagger.npz"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from toposcope.ragged import Array
+from toposcope.core.ragged import Array
 from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features, in_capitals, lower_in_text
 from toposcope.tagging.builtin.network import Label

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from toposcope.ragged import Array, bounds_of, owners_of, ranges
+from toposcope.core.ragged import Array, bounds_of, owners_of, ranges
 from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features
 from toposcope.tagging.builtin.network import Label

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toposcope.compilation import compiled, inlined
-from toposcope.ragged import Array
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.ragged import Array
 from toposcope.tagging.tokens import Shape, Tokens, extend_hash, word_hashes
 
 

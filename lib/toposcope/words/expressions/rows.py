@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.ragged import bounds_by_owner
 from toposcope.gazetteer.grid import Grid
-from toposcope.ragged import bounds_by_owner
-from toposcope.store.tables.words import EXPRESSIONS
+from toposcope.schema.words import EXPRESSIONS
 from toposcope.words.expressions.finding import Anchor, find_expressions
 
 

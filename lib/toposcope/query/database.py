@@ -1,0 +1,117 @@
+"""A published run as a DuckDB database, in which each table has its own name."""
+
+import glob
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from toposcope.core.errors import InputError
+from toposcope.core.ragged import Array
+from toposcope.gazetteer.grid import Grid
+from toposcope.store.reading import Run, open_run
+from toposcope.words.distributions import Regions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+Source = Run | str | Path
+
+IS_PLACED = "doc_id IN (SELECT doc_id FROM passages WHERE cell IS NOT NULL)"
+
+
+def literal(value: Any) -> str:
+    """Text, a whole number or a list of them as SQL. Binding them would import pandas."""
+    if isinstance(value, str):
+        text = value.encode(errors="replace").decode().replace("\0", " ")
+        return "'" + text.replace("'", "''") + "'"
+    if isinstance(value, int | np.integer):
+        return str(value)
+    return "(" + (", ".join(map(literal, value)) or "NULL") + ")"
+
+
+def names_of(result: Any) -> list[str]:
+    return [column[0] for column in (result and result.description) or ()]
+
+
+class Database:
+    """Queries name their values as `$name`. A table is opened when a query first needs it."""
+
+    def __init__(self, source: Source) -> None:
+        import duckdb
+
+        self.run = source if isinstance(source, Run) else open_run(source)
+        self._connection = duckdb.connect(config={"autoinstall_known_extensions": "false"})
+        self._connection.execute("SET enable_progress_bar = false")
+        self._unopened = set(self.run.tables)
+
+    def open(self, names: set[str]) -> None:
+        for name in names & self._unopened:
+            folder = self.run.path(name)
+            if Path(folder).is_dir():
+                files = literal(f"{glob.escape(folder)}/*.parquet")
+                reading = f"read_parquet({files}, hive_partitioning = false)"
+                self._connection.execute(f'CREATE VIEW "{name}" AS FROM {reading}')
+            else:
+                self._connection.register(name, self.run.dataset(name))
+        self._unopened -= names
+
+    def query(self, text: str, **values: Any) -> Any:
+        """A DuckDB cursor, which holds the answer until the next query."""
+        self.open(set(re.findall(r"\w+", text.lower())))
+        if values:
+            text = re.sub(r"\$(\w+)", lambda name: literal(values[name[1]]), text)
+        return self._connection.execute(text)
+
+    def rows(self, text: str, **values: Any) -> list[Row]:
+        result = self.query(text, **values)
+        names = names_of(result)
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def arrays(self, text: str, **values: Any) -> list[Array]:
+        return list(self.query(text, **values).fetchnumpy().values())
+
+    @cached_property
+    def _regions(self) -> list[Row]:
+        return self.rows("SELECT label, cell, lat, lon, tokens FROM regions ORDER BY cell")
+
+    @cached_property
+    def regions(self) -> Regions:
+        """The regions in which some passage is set."""
+        used = [row for row in self._regions if row["tokens"]]
+        if not used:
+            raise InputError("no place name in this corpus was located, so it has no regions")
+        grid = Grid(self.run.manifest["settings"]["gazetteer"]["cell_degrees"])
+        return Regions(grid, *(np.array([r[name] for r in used]) for name in ("cell", "tokens")))
+
+    @cached_property
+    def described(self) -> dict[int, Row]:
+        """The `label`, `cell`, `lat` and `lon` of each cell."""
+        shown = ("label", "cell", "lat", "lon")
+        return {row["cell"]: {name: row[name] for name in shown} for row in self._regions}
+
+
+@contextmanager
+def users_query(db: Database) -> Iterator[None]:
+    """Report DuckDB's objections to SQL that the user wrote as errors of input."""
+    import duckdb
+
+    db.open(set(db.run.tables))
+    try:
+        yield
+    except duckdb.Error as error:
+        is_table = "Table with name" in str(error)
+        tables = f"\nThe tables are: {', '.join(sorted(db.run.tables))}" * is_table
+        raise InputError(f"{error}{tables}") from None
+
+
+def sql(run: Source, query: str) -> pd.DataFrame:
+    """The answer to a DuckDB query over the run's tables."""
+    db = Database(run)
+    with users_query(db):
+        return db.query(query).df()

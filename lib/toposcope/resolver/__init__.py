@@ -1,0 +1,1 @@
+"""Which place each name means: candidates, their features and their weights."""

@@ -1,0 +1,203 @@
+"""The places that each of a corpus's names may mean, and the topics that they make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, owners_of
+from toposcope.gazetteer import embedded
+from toposcope.gazetteer.corrections import Correction, applying
+from toposcope.gazetteer.entries import Match
+from toposcope.gazetteer.grid import Grid
+from toposcope.gazetteer.matching import MATCHED
+from toposcope.gazetteer.sources import Gazetteers
+from toposcope.gazetteer.variants import Variant
+from toposcope.resolver.factors import FITTED, Factors, score
+from toposcope.resolver.prominence import prominence_features
+from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
+
+POINT, COUNTY, STATE, COUNTRY = range(4)
+_LEVELS = {"county": COUNTY, "state": STATE, "country": COUNTRY}
+_UNSETTLED = ("sea", "continent")  # These add no topics of their own beyond their label's cell.
+_SEATS = ("PPLC", "PPLA", "PPLA2")
+_CERTAIN = 100.0  # The prominence of a corrected name's one candidate.
+
+
+class Geography(NamedTuple):
+    """Where each candidate is. Divisions are numbered, and -1 where there is none."""
+
+    xyz: Array  # In km from the Earth's centre.
+    middle: Array  # The same, but for a river, whose point is its mouth.
+    radius_km: Array
+    level: Array
+    country: Array
+    state: Array
+    county: Array
+    topic: Array
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Name i has the rows `bounds[i]` to `bounds[i + 1]` of `table`, the most prominent first.
+
+    Topic k is the cell `cells[k]`. An area covers the topics in its list of `cover`.
+    """
+
+    grid: Grid
+    names: pa.Array
+    bounds: Array
+    table: pa.Table
+    geography: Geography
+    cells: Array
+    cover_bounds: Array
+    cover: Array
+    corrections: Sequence[Correction]
+    factors: Factors
+
+    def number(self, names: pa.ChunkedArray, doc_ids: pa.Array) -> Array:
+        """The position in `names` of each name in its document, or -1 if it has no candidates."""
+        if self.corrections:
+            written = names.to_pylist()
+            rules = zip(
+                applying(self.corrections, doc_ids.to_pylist(), written), written, strict=True
+            )
+            names = pa.array(
+                [name if at < 0 else _corrected(at) for at, name in rules], pa.string()
+            )
+        return np.array(pc.index_in(names, self.names).fill_null(-1), np.int64)
+
+    @property
+    def corrected(self) -> Array:
+        """Which candidates are a scholar's corrections."""
+        return np.asarray(self.table["prominence"].to_numpy() == _CERTAIN)
+
+    @property
+    def settled(self) -> Array:
+        """Which candidates have their whole cover among the topics."""
+        return _is_settled(self.table)
+
+    def take(self, rows: Array) -> pa.Table:
+        """Rows of `table`, with nulls for -1."""
+        return self.table.take(pa.array(rows, mask=rows < 0))
+
+
+def gather_candidates(
+    matched: pa.Table, gazetteers: Gazetteers, kind: str, factors: Factors = FITTED
+) -> Candidates:
+    """Candidates from `MATCHED` rows in any order, for the `full` or the `paper` model."""
+    grid, table = gazetteers.grid, _rank(matched, gazetteers.corrections, kind, factors)
+    names = table["toponym"].combine_chunks().dictionary_encode()
+    own_cells = grid.cell(table["lat"].to_numpy(), table["lon"].to_numpy())
+    cover_bounds, covered = _covers(table, grid, areas=kind == "full")
+    cells = np.union1d(own_cells, covered[_is_settled(table)[owners_of(cover_bounds)]])
+    is_topic = np.isin(covered, cells)
+    return Candidates(
+        grid,
+        names.dictionary,
+        bounds_by_owner(names.indices.to_numpy(), len(names.dictionary)),
+        table.append_column("cell", [own_cells]),
+        _geography(table, np.searchsorted(cells, own_cells), _middles(cover_bounds, covered, grid)),
+        cells,
+        bounds_of(is_topic)[cover_bounds],
+        np.searchsorted(cells, covered[is_topic]).astype(np.int32),
+        gazetteers.corrections,
+        factors,
+    )
+
+
+def _is_settled(table: pa.Table) -> Array:
+    return ~np.asarray(pc.is_in(table["kind"], pa.array(_UNSETTLED)))
+
+
+def _corrected(position: int) -> str:
+    """The name under which a correction's candidate is listed. No text's name has a line break."""
+    return f"\n{position}"
+
+
+def _rank(
+    matched: pa.Table, corrections: Sequence[Correction], kind: str, factors: Factors
+) -> pa.Table:
+    exact = {"variant": 0, "supplied": True, "key": "", "match": 0}
+    rules = ((at, rule.entry) for at, rule in enumerate(corrections) if rule.entry)
+    forced = [entry | exact | {"toponym": _corrected(at)} for at, entry in rules]
+    table = pa.concat_tables([matched.cast(MATCHED), pa.Table.from_pylist(forced, MATCHED)])
+    table = _promote_seats(_distinct(_nearest_variants(table, kind)))
+    prominence = score(prominence_features(table), factors)
+    prominence[np.asarray(pc.starts_with(table["toponym"], "\n"))] = _CERTAIN
+    order = [("toponym", "ascending"), ("prominence", "descending"), ("place_id", "ascending")]
+    return table.append_column("prominence", [prominence]).sort_by(order).combine_chunks()
+
+
+def _nearest_variants(matched: pa.Table, kind: str) -> pa.Table:
+    """Guesses count only for a name that no entry bears. The published model makes none."""
+    is_guess = pc.greater(matched["variant"], int(Variant.REWORDED))
+    borne = matched["toponym"].filter(pc.equal(matched["variant"], int(Variant.WRITTEN))).unique()
+    needless = pc.and_(is_guess, pc.is_in(matched["toponym"], borne))
+    return matched.filter(pc.invert(is_guess if kind == "paper" else needless))
+
+
+def _distinct(matched: pa.Table) -> pa.Table:
+    """One row for each name and place. The user's position wins; the best of the rest is kept."""
+    order = [("supplied", "descending"), ("lat", "ascending"), ("lon", "ascending")]
+    rules = {name: "first" for name in MATCHED.names if name not in ("toponym", "place_id", "key")}
+    rules |= dict.fromkeys(("population", "fame", "radius_km"), "max")
+    rules |= dict.fromkeys(("match", "variant"), "min")
+    groups = matched.sort_by(order).group_by(["toponym", "place_id"], use_threads=False)
+    merged = groups.aggregate(list(rules.items()))
+    return merged.rename_columns({f"{name}_{rule}": name for name, rule in rules.items()})
+
+
+def _promote_seats(table: pa.Table) -> pa.Table:
+    """A name that is usual for a province is usual for the city that it is called after.
+
+    Only provinces' names come with their languages, so Venedig would be a mere alias of Venice.
+    """
+    scope = pc.binary_join_element_wise(table["toponym"], table["country"], table["admin1"], "\n")
+    match = table["match"].to_numpy()
+    is_division = np.asarray(pc.equal(table["kind"], "county"))
+    shared = pc.is_in(scope, scope.filter(is_division & (match <= Match.USUAL)).unique())
+    is_seat = np.asarray(pc.and_(shared, pc.is_in(table["feature_code"], pa.array(_SEATS))))
+    promoted = np.where(is_seat & (match == Match.ALIAS), Match.USUAL, match).astype(np.int8)
+    return table.set_column(table.schema.names.index("match"), "match", [promoted])
+
+
+def _covers(table: pa.Table, grid: Grid, areas: bool) -> tuple[Array, Array]:
+    wide = areas & (table["radius_km"].to_numpy() > 20 * grid.degrees)
+    ids = table["place_id"].to_numpy()[wide].tolist()
+    covers = [embedded.cover(place, grid) for place in ids]
+    lengths = np.zeros(len(table), np.int64)
+    lengths[wide] = [len(cells) for cells in covers]
+    return bounds_of(lengths), np.concatenate([np.zeros(0, np.int64), *covers])
+
+
+def _middles(cover_bounds: Array, covered: Array, grid: Grid) -> Array:
+    """The direction of each cover's middle, or zeros for an empty one."""
+    sums = np.cumsum(np.vstack([np.zeros(3), unit_vectors(*grid.centre(covered))]), axis=0)
+    middles = np.diff(sums[cover_bounds], axis=0).round(6)
+    return np.asarray(middles / np.maximum(np.linalg.norm(middles, axis=1, keepdims=True), 1e-9))
+
+
+def _geography(table: pa.Table, topics: Array, middles: Array) -> Geography:
+    def numbered(*columns: str) -> Array:
+        codes = pc.binary_join_element_wise(*(table[column] for column in columns), ".")
+        numbers = codes.combine_chunks().dictionary_encode().indices.to_numpy()
+        absent = pc.is_in(table[columns[-1]], pa.array(["", "00"]))
+        return np.where(np.asarray(absent), -1, numbers).astype(np.int32)
+
+    levels = pc.index_in(table["kind"], pa.array(list(_LEVELS))).fill_null(-1).to_numpy()
+    points = unit_vectors(table["lat"].to_numpy(), table["lon"].to_numpy())
+    is_river = np.asarray(pc.equal(table["kind"], "river")) & middles.any(axis=1)
+    return Geography(
+        EARTH_RADIUS_KM * points,
+        EARTH_RADIUS_KM * np.where(is_river[:, None], middles, points),
+        np.array(table["radius_km"], np.float64),
+        np.array([*_LEVELS.values(), POINT], np.int32)[levels],
+        numbered("country"),
+        numbered("country", "admin1"),
+        numbered("country", "admin1", "admin2"),
+        topics.astype(np.int32),
+    )

@@ -1,0 +1,184 @@
+"""A shard: some documents as the flat arrays that the model works on. It holds no full text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.core.compilation import compiled
+from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, ranges
+from toposcope.gazetteer.keys import name_of
+from toposcope.resolver.cues import read_cues
+from toposcope.sampler.kernel import TokenIndex
+from toposcope.tagging.passages import cut_passages
+from toposcope.tagging.tokens import Tokens, tokenize
+from toposcope.tagging.vocabulary import is_content_word, number_words
+
+SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages")
+# A column that documents may have: for each toponym, the id of the place that it was last night.
+HELD, NO_PLACE, NEW = "held", 0, np.iinfo(np.int64).min
+
+_BATCH_BYTES = 2 << 20
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Documents are in order of id, and passages and mentions in order of position.
+
+    `passages` has `doc`, `start_char` and `end_char`. `mentions` has those, `passage`, `word`,
+    `text`, `name`, `demonym`, `page`, `held` and the columns of `read_cues`.
+    A mention is one token.
+    """
+
+    number: int
+    doc_ids: pa.Array
+    languages: pa.Array
+    passages: pa.Table
+    mentions: pa.Table
+    words: pa.Array
+    tokens: TokenIndex
+
+    def column(self, name: str) -> Array:
+        """A copy of a column of `mentions`."""
+        return np.array(self.mentions[name])
+
+    def mention_doc_ids(self) -> pa.Array:
+        return self.doc_ids.take(self.column("doc"))
+
+
+class _Part(NamedTuple):
+    passages: pa.Table
+    mentions: pa.Table
+    words: pa.Array
+    token_word: Array  # The ordinary words' tokens, and then the mentions.
+    token_passage: Array
+
+
+def build_shard(number: int, documents: pa.Table, passage_words: int) -> Shard:
+    """A shard of tagged documents. The order in which they arrive makes no difference."""
+    order = pc.sort_indices(documents["doc_id"]).to_numpy()
+    parts: list[_Part] = []
+    passages = 0
+    for first, rows in _batches(pc.binary_length(documents["text"]).to_numpy()[order]):
+        batch = documents.take(order[first : first + rows]).combine_chunks()
+        parts.append(_part(batch, first, passages, passage_words))
+        passages += len(parts[-1].passages)
+    return _join(number, documents.select(["doc_id", "language"]).take(order), parts)
+
+
+def _batches(sizes: Array) -> Iterator[tuple[int, int]]:
+    _, firsts, counts = np.unique(
+        bounds_of(sizes)[:-1] // _BATCH_BYTES, return_index=True, return_counts=True
+    )
+    return zip(firsts.tolist(), counts.tolist(), strict=True)
+
+
+def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: int) -> _Part:
+    tokens = tokenize(batch["text"].to_pylist())
+    toponyms, doc = pc.list_flatten(batch["toponyms"]), pc.list_parent_indices(batch["toponyms"])
+    spans, doc = pa.Table.from_struct_array(toponyms), doc.to_numpy()
+    starts, ends = (spans[side].to_numpy() + tokens.text_bounds[doc] for side in ("start", "end"))
+    first = np.searchsorted(tokens.end, starts, "right")
+    after = np.maximum(np.searchsorted(tokens.start, ends), first)
+    in_name = np.zeros(len(tokens.start) + 1, bool)
+    in_name[ranges(first + 1, np.maximum(after - first - 1, 0))] = True
+    cuts = cut_passages(tokens, in_name[:-1], passage_words)
+    in_name[first[after > first]] = True
+
+    passages, passage_starts = _passages(tokens, cuts)
+    names = [name_of(text) for text in spans["text"].to_pylist()]
+    kept = np.flatnonzero(is_content_word(tokens, batch["language"]) & ~in_name[:-1])
+    numbers, spelt = number_words(tokens, kept, names)
+    token_word, words = numbers.astype(np.int32), pa.array(spelt, pa.string())
+    passage = np.searchsorted(passage_starts, np.append(tokens.start[kept], starts), "right") - 1
+    passage = (passage + first_passage).astype(np.int32)
+    mentions = {
+        "doc": doc + first_doc,
+        "passage": passage[len(kept) :],
+        "start_char": spans["start"],
+        "end_char": spans["end"],
+        "text": spans["text"],
+        "name": pa.array(names, pa.string()),
+        "demonym": spans["demonym"],
+        HELD: _held(batch, doc),
+        "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
+    } | read_cues(tokens, doc, first, after, np.asarray(spans["demonym"]))
+    passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
+    return _Part(passages, pa.table(mentions), words, token_word, passage)
+
+
+def _passages(tokens: Tokens, cuts: Array) -> tuple[pa.Table, Array]:
+    """Passages that tile each text, and where they start in the batch. A blank text has one."""
+    later = np.setdiff1d(cuts, tokens.bounds)
+    starts = np.sort(np.append(tokens.text_bounds[:-1], tokens.start[later]))
+    doc = np.searchsorted(tokens.text_bounds, starts, "right") - 1
+    ends = np.minimum(
+        np.append(starts[1:], tokens.text_bounds[-1]), tokens.text_bounds[doc + 1] - 1
+    )
+    offset = tokens.text_bounds[doc]
+    return pa.table({"doc": doc, "start_char": starts - offset, "end_char": ends - offset}), starts
+
+
+def _held(batch: pa.Table, doc: Array) -> Array:
+    held = np.full(len(doc), NEW)
+    if HELD in batch.column_names:
+        is_old = np.asarray(batch[HELD].is_valid())[doc]
+        held[is_old] = pc.list_flatten(batch[HELD]).fill_null(NO_PLACE).to_numpy()
+    return held
+
+
+def _pages(pages: pa.ChunkedArray, text_bounds: Array, doc: Array, starts: Array) -> pa.Array:
+    """The label of the page that each mention starts on."""
+    marks = pa.Table.from_struct_array(pc.list_flatten(pages).combine_chunks())
+    mark_doc = pc.list_parent_indices(pages).to_numpy()
+    mark = np.searchsorted(marks["start"].to_numpy() + text_bounds[mark_doc], starts, "right") - 1
+    unpaged = np.append(mark_doc, -1)[mark] != doc
+    return marks["label"].take(pa.array(mark, mask=unpaged))
+
+
+def _join(number: int, documents: pa.Table, parts: list[_Part]) -> Shard:
+    encoded = pa.concat_arrays([part.words for part in parts]).dictionary_encode()
+    renumbering = np.split(encoded.indices.to_numpy(), bounds_of([len(p.words) for p in parts])[1:])
+    plain_words, plain_passages, mention_words = [], [], []
+    for part, numbers in zip(parts, renumbering, strict=False):
+        plain = len(part.token_word) - len(part.mentions)
+        plain_words.append(numbers[part.token_word[:plain]])
+        mention_words.append(numbers[part.token_word[plain:]])
+        plain_passages.append(part.token_passage[:plain])
+    passages = pa.concat_tables(part.passages for part in parts).combine_chunks()
+    mentions = pa.concat_tables(part.mentions for part in parts).combine_chunks()
+    mentions = mentions.append_column("word", [np.concatenate(mention_words)])
+    tokens = index_tokens(
+        np.concatenate(plain_words + mention_words),
+        np.concatenate([*plain_passages, mentions["passage"].to_numpy()]),
+        len(mentions),
+        (len(passages), len(encoded.dictionary)),
+    )
+    doc_ids, languages = (column.combine_chunks() for column in documents.columns)
+    return Shard(number, doc_ids, languages, passages, mentions, encoded.dictionary, tokens)
+
+
+def index_tokens(word: Array, passage: Array, toponyms: int, shape: tuple[int, int]) -> TokenIndex:
+    """Order tokens for the kernel. The last `toponyms` are toponyms. `shape`: passages, words."""
+    plain = len(word) - toponyms
+    owner = np.append(passage[:plain], ~np.arange(toponyms)).astype(np.int32)
+    word_bounds = bounds_by_owner(word, shape[1])
+    return TokenIndex(
+        word_bounds,
+        owner[stable_order(word, word_bounds)],
+        passage[plain:].astype(np.int32),
+        bounds_by_owner(passage, shape[0]),
+    )
+
+
+@compiled
+def stable_order(owners: Array, bounds: Array) -> Array:
+    """The positions of `owners` in sorted order, given the bounds that they have once sorted."""
+    order, filled = np.empty(len(owners), np.int32), bounds[:-1].copy()
+    for at, owner in enumerate(owners):
+        order[filled[owner]] = at
+        filled[owner] += 1
+    return order

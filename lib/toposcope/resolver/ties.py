@@ -1,0 +1,102 @@
+"""Which of a document's names bear on each other, and how much."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from toposcope.core.ragged import Array, bounds_by_owner, owners_of, ranks_within
+from toposcope.resolver.evidence import Hints
+from toposcope.resolver.groups import Groups
+from toposcope.resolver.shards import Shard
+
+NEGLIGIBLE = 0.01
+
+_CLOSE_MENTIONS, _CLOSE_CHARACTERS, _CLOSE_WEIGHT = 4, 80.0, 2.0
+_DESCRIPTION_CHARACTERS, _DESCRIPTION_WEIGHT = 150, 10.0
+_BOOK_SECTIONS, _BOOK_PLACES, _BOOK_WEIGHT = 3, 30, 0.05
+_ASIDE_WEIGHT = 0.01
+
+
+class Ties(NamedTuple):
+    """Each group hears the groups `first` to `last`, and its neighbours in the text above all."""
+
+    first: Array
+    last: Array
+    voice: Array  # How much each group counts for the others.
+    bounds: Array
+    neighbour: Array
+    closeness: Array
+    described: Array
+    hints: Hints
+
+
+class Sources(NamedTuple):
+    """Weighted candidates, in three runs of lists: each group's likely ones, each book's main
+    places, and each group's hints. Only the first have a `group`; the others have -1."""
+
+    bounds: Array
+    group: Array
+    candidate: Array
+    weight: Array
+
+
+def tie_groups(shard: Shard, groups: Groups, described: Array, hints: Hints) -> Ties:
+    """A group hears its own section and the ones before and after."""
+    size = len(groups.doc)
+    low, high = (np.searchsorted(groups.doc, groups.doc, side) for side in ("left", "right"))
+    first = np.maximum(np.searchsorted(groups.section, groups.section - 1), low)
+    last = np.minimum(np.searchsorted(groups.section, groups.section + 1, "right"), high)
+    weight = np.where(shard.column("aside"), _ASIDE_WEIGHT, 1.0)
+    uses = np.bincount(groups.of_mention, weight, size)
+    hearer, speaker, closeness = _close_mentions(shard)
+    group = groups.of_mention[hearer]
+    order, bounds = np.argsort(group, kind="stable"), bounds_by_owner(group, size)
+    neighbours = groups.of_mention[speaker[order]], (closeness * weight[speaker])[order]
+    return Ties(first, last, np.minimum(uses, uses**0.3), bounds, *neighbours, described, hints)
+
+
+def gather_sources(groups: Groups, ties: Ties, probability: Array) -> Sources:
+    likely = np.flatnonzero(probability > NEGLIGIBLE)
+    group, candidate = owners_of(groups.bounds)[likely], groups.candidate[likely]
+    weight, size = probability[likely] * ties.voice[group], len(groups.doc)
+    book, place, importance = _main_places(groups, groups.doc[group], candidate, weight)
+    hints, documents = ties.hints, groups.doc.max(initial=-1) + 1
+    lists = np.concatenate([group, size + book, size + documents + hints.group])
+    return Sources(
+        bounds_by_owner(lists, 2 * size + documents),
+        np.append(group, np.full(len(lists) - len(group), -1)).astype(np.int64),
+        np.concatenate([candidate, place, hints.candidate]),
+        np.concatenate([weight, _BOOK_WEIGHT * importance, hints.weight]),
+    )
+
+
+def _close_mentions(shard: Shard) -> tuple[Array, Array, Array]:
+    doc, start, end = map(shard.column, ("doc", "start_char", "end_char"))
+    described = np.flatnonzero(shard.column("described"))
+    pairs, holder = [], described + shard.column("reach")[described]
+    for step in range(1, _CLOSE_MENTIONS + 1):
+        at = np.flatnonzero(doc[step:] == doc[:-step])
+        gap = np.maximum(start[at + step] - end[at], 0)
+        closeness = _CLOSE_WEIGHT / (1 + (gap / _CLOSE_CHARACTERS) ** 2) / step**0.5
+        pairs += [(at, at + step, closeness), (at + step, at, closeness)]
+        later = np.minimum(holder + step - 1, len(doc) - 1)
+        near = (doc[later] == doc[holder]) & (start[later] - end[holder] < _DESCRIPTION_CHARACTERS)
+        pairs += [
+            (described[near], later[near], np.full(near.sum(), _DESCRIPTION_WEIGHT / step**0.5))
+        ]
+    hearer, speaker, closeness = map(np.concatenate, zip(*pairs, strict=True))
+    return hearer, speaker, closeness
+
+
+def _main_places(
+    groups: Groups, doc: Array, candidate: Array, weight: Array
+) -> tuple[Array, Array, Array]:
+    """The places that each long document keeps coming back to."""
+    opening = groups.section[np.searchsorted(groups.doc, doc)]
+    closing = groups.section[np.searchsorted(groups.doc, doc, "right") - 1]
+    in_book, span = closing - opening >= _BOOK_SECTIONS, candidate.max(initial=0) + 1
+    pairs, inverse = np.unique((doc * span + candidate)[in_book], return_inverse=True)
+    book, place = np.divmod(pairs, span)
+    sections = np.bincount(inverse, weight[in_book])
+    main = (ranks_within(book, sections) < _BOOK_PLACES) & (sections > 2)
+    return book[main], place[main], np.log(sections[main])

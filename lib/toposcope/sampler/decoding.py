@@ -1,0 +1,91 @@
+"""From a finished chain to the rows of the tables."""
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from toposcope.core.ragged import Array, owners_of
+from toposcope.resolver.candidates import Candidates
+from toposcope.resolver.resolution import (
+    mention_table,
+    resolve_by_cell,
+    resolve_by_weight,
+    runner_up_table,
+)
+from toposcope.resolver.shards import HELD
+from toposcope.sampler.chains import Chain, Problem, Report, reweigh
+from toposcope.sampler.locations import document_locations, passage_locations
+from toposcope.schema.geography import (
+    DOCUMENT_LOCATIONS,
+    DOCUMENT_REGIONS,
+    MENTIONS,
+    PASSAGE_REGIONS,
+    PASSAGES,
+    RUNNERS_UP,
+)
+
+DECODED = (MENTIONS, RUNNERS_UP, PASSAGES, PASSAGE_REGIONS, DOCUMENT_REGIONS, DOCUMENT_LOCATIONS)
+
+_SMALLEST_SHARE = 0.01
+
+
+def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table]:
+    """One shard's rows of each table in `DECODED`."""
+    shard, candidates, beliefs = chain.shard, problem.candidates, chain.beliefs
+    if problem.settings.kind == "paper":
+        answers = resolve_by_cell(
+            chain.beliefs, chain.anchors.options, chain.draws.tally, candidates
+        )
+    else:
+        beliefs = reweigh(chain, problem, corpus)
+        answers = resolve_by_weight(beliefs, candidates, shard.column(HELD))
+    by_passage = chain.draws.mixtures[:, : len(candidates.cells)]
+    doc = shard.passages["doc"].to_numpy()
+    # With no place to hold it, a document's words drift into any region that is empty.
+    is_anchored = np.isin(doc, shard.column("doc")[answers.place >= 0])
+    by_passage = sparse.diags_array(is_anchored.astype(np.float32), format="csr") @ by_passage
+    documents = {"doc_id": shard.doc_ids}
+    passages = {"doc_id": shard.doc_ids.take(doc), "start_char": shard.passages["start_char"]}
+    membership = sparse.csr_array(
+        (np.ones(len(doc)), (doc, np.arange(len(doc)))), shape=(len(shard.doc_ids), len(doc))
+    )
+    setting = passage_locations(shard, answers, candidates, _shares(by_passage))
+    centre = document_locations(shard, answers, candidates)
+    rows = {
+        MENTIONS: mention_table(shard, answers, candidates),
+        RUNNERS_UP: runner_up_table(shard, beliefs, answers, candidates),
+        PASSAGES: passages | {"end_char": shard.passages["end_char"]} | _at(setting, candidates),
+        PASSAGE_REGIONS: _regions(passages, by_passage, candidates),
+        DOCUMENT_REGIONS: _regions(documents, membership @ by_passage, candidates),
+        DOCUMENT_LOCATIONS: documents | _at(centre, candidates),
+    }
+    return {table.name: table.of(columns) for table, columns in rows.items()}
+
+
+def _shares(counts: sparse.csr_array) -> sparse.csr_array:
+    """Each row as shares that add up to 1, without those too small to mean anything."""
+    counts = counts.astype(np.float64)
+    counts.sum_duplicates()
+    rows = owners_of(counts.indptr)
+    largest = counts.max(axis=1).toarray().ravel()[rows] if counts.nnz else 0
+    counts.data[counts.data < _SMALLEST_SHARE * largest] = 0
+    counts.data /= np.bincount(rows, counts.data)[rows]
+    counts.eliminate_zeros()
+    return counts
+
+
+def _regions(
+    keys: dict[str, pa.Array], counts: sparse.csr_array, candidates: Candidates
+) -> dict[str, pa.Array]:
+    shares = _shares(counts)
+    rows = owners_of(shares.indptr)
+    columns = {name: values.take(rows) for name, values in keys.items()}
+    return columns | {"cell": candidates.cells[shares.indices], "share": shares.data}
+
+
+def _at(chosen: Array, candidates: Candidates) -> dict[str, pa.Array]:
+    """The place and position of each chosen candidate, or nulls for -1."""
+    places = candidates.take(chosen)
+    return {name: places[name] for name in ("place_id", "lat", "lon", "cell")} | {
+        "place": places["name"]
+    }

@@ -1,0 +1,253 @@
+"""What ties the sampler's topics to the map: each toponym's options and each passage's prior."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from toposcope.core.compilation import compiled, inlined
+from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
+from toposcope.gazetteer.grid import positions_in
+from toposcope.resolver.candidates import Candidates
+from toposcope.resolver.shards import Shard
+from toposcope.resolver.weights import Beliefs
+from toposcope.sampler.kernel import Lists
+from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
+
+_REGIONAL_MASS = 30.0  # A passage's prior over regions, in tokens.
+_BACKGROUND_MASS = 60.0
+_NEGLIGIBLE = 0.02
+_REACH = 40  # How many candidates on each side of a passage can bear on its setting.
+_AREA_REACH = 2  # In passages.
+_AGREEMENT_KM = 350.0
+_MOST_REGIONS = 6
+_NEIGHBOUR_SHARE = 0.01
+_REPETITION = 0.7
+_DEMONYM_WEIGHT = 0.2
+_ASIDE_WEIGHT = 1e-5  # Not 0: a document that is one long list still has its places.
+
+
+class Anchors(NamedTuple):
+    options: Lists
+    priors: Lists
+
+
+class _Votes(NamedTuple):
+    """The likely candidates of all mentions, in order of position."""
+
+    passage_bounds: Array
+    passage: Array
+    candidate: Array
+    weight: Array
+
+
+class _Map(NamedTuple):
+    topic: Array  # Of each candidate.
+    cover_bounds: Array
+    cover: Array
+    xyz: Array  # Of each topic.
+    neighbours: Array
+
+
+def paper_anchors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> Anchors:
+    """The published model: a toponym takes any cell that holds an entry, and there is no prior."""
+    size = max(len(candidates.cells), 1)
+    topics = candidates.geography.topic[beliefs.groups.candidate]
+    mention, topic = np.divmod(
+        np.unique(owners_of(beliefs.groups.bounds) * np.int64(size) + topics), size
+    )
+    bounds = bounds_by_owner(mention, len(shard.mentions))
+    options = Lists(bounds, topic.astype(np.int32), np.ones(len(topic), np.float32))
+    nothing = np.zeros(len(shard.passages) + 1, np.int64)
+    return Anchors(options, Lists(nothing, np.zeros(0, np.int32), np.zeros(0, np.float32)))
+
+
+def opening_options(shard: Shard, options: Lists) -> Lists:
+    """Where the published model's chain starts: in the cells that most of a document's names share.
+
+    A name that is used often holds on to its first cell, so a random start would be slow to leave.
+    """
+    mention = owners_of(options.bounds)
+    doc, word = shard.column("doc")[mention], shard.column("word")[mention]
+    _, in_cell = np.unique(
+        doc * (options.topic.max(initial=0) + 1) + options.topic, return_inverse=True
+    )
+    names = np.bincount(np.unique(in_cell * len(shard.words) + word) // max(len(shard.words), 1))
+    return options._replace(weight=(names[in_cell] ** 6.0).astype(np.float32))
+
+
+def full_anchors(
+    shard: Shard, beliefs: Beliefs, candidates: Candidates, backgrounds: int
+) -> Anchors:
+    """Options from the candidates' weights, and priors from the places in and around a passage."""
+    mention, candidate, probability = likely_candidates(beliefs)
+    passage = shard.tokens.toponym_passage[mention]
+    weight = probability * presence(shard, candidates, mention, candidate)
+    # Several names show where a passage is set. One name over and over may be a person or a home.
+    uses = np.bincount(beliefs.groups.of_mention)[beliefs.groups.of_mention]
+    weight /= uses[mention] ** _REPETITION
+    votes = _Votes(bounds_by_owner(passage, len(shard.passages)), passage, candidate, weight)
+    world = _map(candidates)
+    doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
+    priors = _priors(doc_bounds, votes, world, backgrounds)
+    aside = shard.column("aside")
+    kept = ~aside[mention]
+    bounds = bounds_by_owner(mention[kept], len(shard.mentions))
+    mentions = shard.tokens.toponym_passage, aside
+    options = _options(mentions, bounds, candidate[kept], probability[kept], world, priors)
+    return Anchors(options, priors)
+
+
+def likely_candidates(beliefs: Beliefs) -> tuple[Array, Array, Array]:
+    """Mention, candidate and probability, for the mentions that are probably in the gazetteer."""
+    groups, owners = beliefs.groups, owners_of(beliefs.groups.bounds)
+    known = np.bincount(owners, beliefs.probability, len(groups.doc)) > 0.5
+    slots = np.flatnonzero((beliefs.probability > _NEGLIGIBLE) & known[owners])
+    bounds = bounds_by_owner(owners[slots], len(known))
+    lengths = np.diff(bounds)[groups.of_mention]
+    slots = slots[ranges(bounds[groups.of_mention], lengths)]
+    return owners_of(bounds_of(lengths)), groups.candidate[slots], beliefs.probability[slots]
+
+
+def presence(shard: Shard, candidates: Candidates, mention: Array, candidate: Array) -> Array:
+    """How much a mention suggests being there: little for a demonym, a continent or an index."""
+    weight = np.where(shard.column("demonym"), _DEMONYM_WEIGHT, 1)
+    weight *= np.where(shard.column("aside"), _ASIDE_WEIGHT, 1)
+    radius = candidates.geography.radius_km[candidate]
+    return np.asarray(weight[mention] / (1 + radius / 300))
+
+
+def _map(candidates: Candidates) -> _Map:
+    grid, cells = candidates.grid, candidates.cells
+    return _Map(
+        candidates.geography.topic,
+        candidates.cover_bounds,
+        candidates.cover,
+        EARTH_RADIUS_KM * unit_vectors(*grid.centre(cells)),
+        positions_in(cells, grid.neighbours(cells)),
+    )
+
+
+@compiled
+def _priors(doc_bounds: Array, votes: _Votes, world: _Map, backgrounds: int) -> Lists:
+    regions, passages = len(world.xyz), doc_bounds[-1]
+    room = passages * (_MOST_REGIONS + 8 + backgrounds)
+    bounds = np.zeros(passages + 1, np.int64)
+    topic, weight = np.empty(room, np.int32), np.empty(room, np.float32)
+    mass, touched, filled = np.zeros(regions), np.empty(regions, np.int32), 0
+    for doc in range(len(doc_bounds) - 1):
+        first = votes.passage_bounds[doc_bounds[doc]]
+        last = votes.passage_bounds[doc_bounds[doc + 1]]
+        for passage in range(doc_bounds[doc], doc_bounds[doc + 1]):
+            low = max(first, votes.passage_bounds[passage] - _REACH)
+            high = min(last, votes.passage_bounds[passage + 1] + _REACH)
+            count = _collect(votes, low, high, passage, world, mass, touched)
+            shares = _agreed(touched[:count], mass, world.xyz)
+            for _ in range(min(count, _MOST_REGIONS)):
+                best = shares.argmax()
+                if shares[best] > _NEGLIGIBLE:
+                    topic[filled], weight[filled] = touched[best], _REGIONAL_MASS * shares[best]
+                    filled, shares[best] = filled + 1, 0
+            if filled > bounds[passage]:
+                for neighbour in world.neighbours[topic[bounds[passage]]]:
+                    topic[filled], weight[filled] = neighbour, _REGIONAL_MASS * _NEIGHBOUR_SHARE
+                    filled += neighbour >= 0
+            for background in range(regions, regions + backgrounds):
+                topic[filled], weight[filled] = background, _BACKGROUND_MASS / backgrounds
+                filled += 1
+            bounds[passage + 1] = filled
+    return Lists(bounds, topic[:filled].copy(), weight[:filled].copy())
+
+
+@inlined
+def _collect(
+    votes: _Votes, low: int, high: int, passage: int, world: _Map, mass: Array, touched: Array
+) -> int:
+    """Add up the votes by topic: first the points, then the areas, which follow the points."""
+    count = 0
+    for areas in (False, True):
+        for vote in range(low, high):
+            candidate, apart = votes.candidate[vote], abs(votes.passage[vote] - passage)
+            cover = world.cover[world.cover_bounds[candidate] : world.cover_bounds[candidate + 1]]
+            if (len(cover) > 1) != areas or (areas and count and apart > _AREA_REACH):
+                continue
+            weight, inside = votes.weight[vote] / (1 + apart / 2), 0.0
+            if not areas:
+                count = _add(mass, touched, count, world.topic[candidate], weight)
+                continue
+            for topic in cover:
+                inside += mass[topic]
+            if inside:
+                for topic in cover:
+                    mass[topic] *= 1 + weight / inside
+            else:
+                for draw in range(4):
+                    topic = _any_of(cover, passage + 7919 * draw)
+                    count = _add(mass, touched, count, topic, weight / 4)
+    return count
+
+
+@inlined
+def _add(mass: Array, touched: Array, count: int, topic: int, weight: float) -> int:
+    if mass[topic] == 0 and weight > 0:
+        touched[count] = topic
+        count += 1
+    mass[topic] += weight
+    return count
+
+
+@inlined
+def _any_of(cover: Array, salt: int) -> int:
+    return int(cover[salt * 2654435761 % 4294967291 % len(cover)])
+
+
+@inlined
+def _agreed(topics: Array, mass: Array, xyz: Array) -> Array:
+    """Shares that favour a region whose surroundings are named too. `mass` is left empty."""
+    shares, total = np.zeros(len(topics)), 0.0
+    for at, topic in enumerate(topics):
+        for other in topics:
+            squared = 0.0
+            for axis in range(3):
+                squared += (xyz[topic, axis] - xyz[other, axis]) ** 2
+            shares[at] += mass[topic] * mass[other] / (1 + squared / _AGREEMENT_KM**2)
+        total += shares[at]
+    for at, topic in enumerate(topics):
+        shares[at] /= total
+        mass[topic] = 0
+    return shares
+
+
+@compiled
+def _options(
+    mentions: tuple[Array, Array],
+    bounds: Array,
+    candidate: Array,
+    probability: Array,
+    world: _Map,
+    priors: Lists,
+) -> Lists:
+    """Each mention's topics. An area takes those of its cells that the passage is set in, if any.
+
+    An unknown place may take any region of its passage, and a name in an index any background.
+    """
+    passages, aside = mentions
+    room = (len(probability) + len(passages)) * np.diff(priors.bounds).max() + len(probability)
+    topic, weight = np.empty(room, np.int32), np.empty(room, np.float32)
+    ends, filled = np.zeros(len(bounds), np.int64), 0
+    for mention, passage in enumerate(passages):
+        setting = priors.topic[priors.bounds[passage] : priors.bounds[passage + 1]]
+        for vote in range(bounds[mention], bounds[mention + 1]):
+            place, first = candidate[vote], filled
+            cover = world.cover[world.cover_bounds[place] : world.cover_bounds[place + 1]]
+            for region in setting[: len(setting) * (len(cover) > 1)]:
+                if cover[min(np.searchsorted(cover, region), len(cover) - 1)] == region:
+                    topic[filled], filled = region, filled + 1
+            if filled == first:
+                topic[filled] = _any_of(cover, passage) if len(cover) > 1 else world.topic[place]
+                filled += 1
+            weight[first:filled] = probability[vote] / (filled - first)
+        for region in setting[: len(setting) * (filled == ends[mention])]:
+            if (region >= len(world.xyz)) == aside[mention]:
+                topic[filled], weight[filled], filled = region, 1, filled + 1
+        ends[mention + 1] = filled
+    return Lists(ends, topic[:filled].copy(), weight[:filled].copy())

@@ -1,0 +1,1 @@
+"""The job's stages: DataFrames in, DataFrames out."""

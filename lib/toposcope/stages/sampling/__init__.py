@@ -1,0 +1,1 @@
+"""The sampling stage: AD-LDA on Spark."""

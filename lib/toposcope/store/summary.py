@@ -1,0 +1,109 @@
+"""What a run says when it ends, and what `status` says of it later."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from toposcope.files.locations import Location
+from toposcope.store.reading import Run
+
+Line = tuple[str, str]
+
+_MEANINGS = {
+    "absent": "absent from the corpus and kept; --sync removes such documents",
+    "unreadable": "kept as before, because their file or row could not be read; see `rejects`",
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`run` is the published run. If that is an earlier one, `idle` is what this night found."""
+
+    run: Run
+    idle: Mapping[str, Any] | None = None
+
+    @property
+    def published(self) -> bool:
+        return self.idle is None
+
+    def __str__(self) -> str:
+        manifest = self.run.manifest
+        if self.idle is not None:
+            head = f"Nothing changed, so nothing was published. Run {self.run.run_id} stands."
+            return _block(head, [*_findings(self.idle), *_outputs(self.run)])
+        head = f"Published run {self.run.run_id} in {sum(manifest['seconds'].values()):.1f} s"
+        return _block(head, [*_results(manifest), *_findings(manifest), *_outputs(self.run)])
+
+
+def status_of(run: Run) -> str:
+    """The manifest of any job's run, for a person."""
+    manifest = run.manifest
+    times = ", ".join(f"{name} {s:.1f} s" for name, s in manifest.get("seconds", {}).items())
+    lines = [
+        (
+            "format",
+            f"version {manifest['format_version']}, by toposcope {manifest.get('toposcope')}",
+        ),
+        ("follows", manifest.get("previous_run_id") or ""),
+        ("because of", ", ".join(manifest.get("causes", ()))),
+        *_results(manifest),
+        *_findings(manifest),
+        ("seed", str(manifest.get("seed", ""))),
+        ("stages", times),
+        *(("settings", line) for line in _settings(manifest.get("settings", {}))),
+        *_outputs(run),
+    ]
+    return _block(f"Run {run.run_id}, published {manifest.get('published_at')}", lines)
+
+
+def _block(head: str, lines: list[Line]) -> str:
+    return "\n".join([head, *(f"  {label:<11} {text}" for label, text in lines if text)])
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def _results(manifest: Mapping[str, Any]) -> Iterator[Line]:
+    yield "counts", _listed(manifest.get("counts", {}))
+    yield "top places", ", ".join(f"{name} ({n:,})" for name, n in manifest.get("top_places", ()))
+    if sampler := manifest.get("sampler"):
+        shards = f"{manifest['shards']} shard{'s' * (manifest['shards'] != 1)}"
+        sampled, total = sampler.get("documents"), manifest["counts"]["documents"]
+        part = "" if sampled in (None, total) else f", for {sampled:,} of the {total:,} documents"
+        yield "sampler", f"{sampler['start']} start, {sampler['sweeps']} sweeps, {shards}{part}"
+    yield "reused", ", ".join(manifest.get("reused", ()))
+
+
+def _findings(night: Mapping[str, Any]) -> Iterator[Line]:
+    changes = night.get("changes", {})
+    yield "documents", _listed({fate: n for fate, n in changes.items() if fate not in _MEANINGS})
+    for fate, meaning in _MEANINGS.items():
+        if changes.get(fate):
+            yield fate, f"{changes[fate]:,} {meaning}"
+    for kind, problem in night.get("problems", {}).items():
+        if problem["count"]:
+            yield kind, f"{problem['count']:,}, such as:"
+            yield from (("", _printable(example)) for example in problem["examples"])
+    yield from (("note", note) for note in night.get("notes", ()))
+
+
+def _printable(text: str) -> str:
+    """A file's name or content must not drive the terminal."""
+    return "".join(sign if sign.isprintable() else "?" for sign in text[:300])
+
+
+def _outputs(run: Run) -> Iterator[Line]:
+    is_local = Location.of(run.folder).is_local
+    folder = f"{run.folder.rsplit('/', 2)[0]}/latest" if is_local else run.folder
+    yield "tables", folder
+    for page in run.manifest.get("pages", ()):
+        yield page.partition("/")[0].partition(".")[0], f"{folder}/{page}"
+
+
+def _settings(values: Mapping[str, Any], section: str = "") -> Iterator[str]:
+    own = [f"{key}={value!r}" for key, value in values.items() if not isinstance(value, dict)]
+    yield " ".join([f"[{section}]"] * bool(section and own) + own)
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _settings(value, key)

@@ -1,5 +1,0 @@
-"""The published tables. Each module lists its own in `TABLES`."""
-
-from toposcope.store.tables import corpus, geography, words
-
-TABLES = {table.name: table for module in (corpus, geography, words) for table in module.TABLES}
