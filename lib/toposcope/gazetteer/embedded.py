@@ -3,18 +3,27 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
+from toposcope.core.arrays import Indices
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array, ranges
+from toposcope.core.ragged import ranges
 from toposcope.gazetteer.entries import ENTRY, NAMED_ENTRY
 from toposcope.gazetteer.grid import Grid
 
 DATA = Path(__file__).parent / "data"
+
+
+class StringBuffers(NamedTuple):
+    """UTF-8 strings as Arrow holds them: string i is `data[bounds[i] : bounds[i + 1]]`."""
+
+    bounds: Indices
+    data: NDArray[np.uint8]
 
 
 @cache
@@ -38,13 +47,13 @@ def outlines(place_ids: Iterable[int]) -> dict[int, Any]:
 
 
 @cache
-def cover(place_id: int, grid: Grid) -> Array:
+def cover(place_id: int, grid: Grid) -> Indices:
     """The cells that a place's outline touches. There are none if it has no outline."""
     outline = outlines([place_id]).get(place_id)
     return np.zeros(0, np.int64) if outline is None else grid.cover(outline)
 
 
-def look_up(keys: pa.Array) -> tuple[Array, pa.Table]:
+def look_up(keys: pa.Array) -> tuple[Indices, pa.Table]:
     """The position in `keys` of each entry that bears one, and those `NAMED_ENTRY` rows."""
     first, last = key_ranges(keys)
     found = names().take(ranges(first, last - first))
@@ -53,9 +62,9 @@ def look_up(keys: pa.Array) -> tuple[Array, pa.Table]:
     return np.repeat(np.arange(len(keys)), last - first), pa.table(columns, schema=NAMED_ENTRY)
 
 
-def key_ranges(keys: pa.Array) -> tuple[Array, Array]:
+def key_ranges(keys: pa.Array) -> tuple[Indices, Indices]:
     """Where each key's rows start and end in `names()`."""
-    return _bisect(*string_buffers(names()["key"].chunk(0)), *string_buffers(keys))
+    return _bisect(string_buffers(names()["key"].chunk(0)), string_buffers(keys))
 
 
 def _read(name: str) -> pa.Table:
@@ -68,19 +77,20 @@ def _outlines() -> dict[int, bytes]:
     return dict(zip(table["place_id"].to_pylist(), table["outline"].to_pylist(), strict=True))
 
 
-def string_buffers(strings: pa.Array) -> tuple[Array, Array]:
+def string_buffers(strings: pa.Array) -> StringBuffers:
     """The bounds and the bytes of UTF-8 strings, without a copy."""
     _, bounds, data = strings.buffers()
     own_bounds = np.frombuffer(bounds, np.int32, len(strings) + 1, 4 * strings.offset)
-    buffers = own_bounds, np.frombuffer(data, np.uint8)
+    buffers = StringBuffers(own_bounds, np.frombuffer(data, np.uint8))
     for buffer in buffers:  # Numba compiles once for each mix of writable and read-only arguments.
         buffer.flags.writeable = False
     return buffers
 
 
 @compiled
-def _bisect(bounds: Array, data: Array, key_bounds: Array, key_data: Array) -> tuple[Array, Array]:
+def _bisect(known: StringBuffers, keys: StringBuffers) -> tuple[Indices, Indices]:
     """`numpy.searchsorted` for UTF-8 strings, on the left and on the right."""
+    (bounds, data), (key_bounds, key_data) = known, keys
     first, last = np.empty(len(key_bounds) - 1, np.int64), np.empty(len(key_bounds) - 1, np.int64)
     size = len(bounds) - 1
     for key in range(len(first)):
@@ -100,7 +110,9 @@ def _bisect(bounds: Array, data: Array, key_bounds: Array, key_data: Array) -> t
 
 
 @inlined
-def _compare(left: Array, low: int, high: int, right: Array, start: int, end: int) -> int:
+def _compare(
+    left: NDArray[np.uint8], low: int, high: int, right: NDArray[np.uint8], start: int, end: int
+) -> int:
     for at in range(min(high - low, end - start)):
         if left[low + at] != right[start + at]:
             return -1 if left[low + at] < right[start + at] else 1

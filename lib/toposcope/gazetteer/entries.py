@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Indices
 from toposcope.gazetteer.keys import name_keys
 
 ENTRY = pa.schema(
@@ -69,7 +69,7 @@ def own_id(*identity: object) -> int:
     return -1 - int.from_bytes(digest, "big")
 
 
-def named_entries(places: pa.Table, rows: Array, names: pa.Array, match: Match) -> pa.Table:
+def named_entries(places: pa.Table, rows: Indices, names: pa.Array, match: Match) -> pa.Table:
     """`NAMED_ENTRY` rows that give `names[i]` to `places[rows[i]]`. Missing columns are blank."""
     keys = name_keys(names)
     columns = [keys, pa.array(np.full(len(keys), match, np.int8))]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 
 SMALLEST_CELL_DEGREES = 0.1
 
@@ -35,12 +35,12 @@ class Grid:
     def columns(self) -> int:
         return 2 * self.rows
 
-    def cell(self, lat: ArrayLike, lon: ArrayLike) -> Array:
+    def cell(self, lat: ArrayLike, lon: ArrayLike) -> Indices:
         """The cell of each point. 180 degrees east and west are the same meridian."""
         row = np.minimum(self._steps(np.add(lat, 90)), self.rows - 1)
         return np.asarray(row * self.columns + self._steps(np.add(lon, 180)) % self.columns)
 
-    def centre(self, cells: ArrayLike) -> tuple[Array, Array]:
+    def centre(self, cells: ArrayLike) -> tuple[Floats, Floats]:
         """The latitude and longitude of each cell's middle."""
         row, column = np.divmod(cells, self.columns)
         return (row + 0.5) * self.degrees - 90, (column + 0.5) * self.degrees - 180
@@ -52,14 +52,14 @@ class Grid:
         (lat, lon), half = self.centre(cells), self.degrees / 2
         return shapely.box(lon - half, lat - half, lon + half, lat + half)
 
-    def neighbours(self, cells: Array) -> Array:
+    def neighbours(self, cells: Indices) -> Indices:
         """The eight cells around each cell, across the antimeridian too; -1 beyond a pole."""
         row, column = np.divmod(cells[:, None], self.columns)
         rows = row + np.array([-1, -1, -1, 0, 0, 1, 1, 1])
         columns = (column + np.array([-1, 0, 1, -1, 1, -1, 0, 1])) % self.columns
         return np.where((rows >= 0) & (rows < self.rows), rows * self.columns + columns, -1)
 
-    def cover(self, outline: Any) -> Array:
+    def cover(self, outline: Any) -> Indices:
         """The cells that a shapely geometry touches. It must be cut at the antimeridian."""
         import shapely
 
@@ -75,7 +75,7 @@ class Grid:
         return np.floor(np.divide(degrees, self.degrees)).astype(np.int64)
 
 
-def positions_in(known: Array, cells: Array) -> Array:
+def positions_in(known: Indices, cells: Indices) -> Indices:
     """Each cell's position in a sorted array of cells, or -1."""
     positions = np.searchsorted(known, cells)
     return np.where(np.append(known, -2)[positions] == cells, positions, -1)
