@@ -19,6 +19,7 @@ from books import BOOKS, DATA, read_documents, untagged_shard
 from scipy import sparse
 
 from toposcope.core.ragged import Array, owners_of
+from toposcope.core.topic_lists import lists_of
 from toposcope.resolver.shards import Shard
 from toposcope.sampler import counts, kernel
 
@@ -48,22 +49,17 @@ def ours(shard: Shard, size: int) -> Iterator[Result]:
         generator.integers(size, size=len(tokens.owner), dtype=np.uint16),
     )
     priors, options, others = (
-        counts.lists_of(sparse.csr_array((rows, size)))
+        lists_of(sparse.csr_array((rows, size)))
         for rows in (len(shard.passages), 1, len(shard.words))
     )
     totals = np.bincount(topics, minlength=size).astype(float)
-    state = (
-        tokens,
-        topics,
-        kernel.seat_tokens(tokens, topics, priors, size),
-        options,
-        others,
-        totals,
+    state = kernel.State(
+        topics, kernel.seat_tokens(tokens, topics, priors, size), totals, np.zeros(0)
     )
-    seconds, smoothing = 0.0, (ALPHA, BETA, BETA * len(shard.words))
+    seconds, given = 0.0, kernel.Given(options, others, (ALPHA, BETA, BETA * len(shard.words)))
     while True:
         seed, started = generator.integers(2**63, dtype=np.uint64), time.process_time()
-        kernel.sweep(*state, smoothing, seed, np.zeros(0))
+        kernel.sweep(tokens, state, given, seed)
         seconds += time.process_time() - started
         yield Result(seconds, log_likelihood(tokens.owner, words, topics, size))
 

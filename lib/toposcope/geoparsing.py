@@ -11,13 +11,14 @@ from toposcope.corpus.documents import DOCUMENT, Document, read_batch
 from toposcope.gazetteer.matching import match_embedded
 from toposcope.gazetteer.settings import GazetteerSettings
 from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
+from toposcope.query.priors import prior_of
+from toposcope.resolver.answers import mention_table
 from toposcope.resolver.candidates import gather_candidates
-from toposcope.resolver.evidence import NO_EVIDENCE
 from toposcope.resolver.groups import group_mentions
-from toposcope.resolver.prior_run import evidence_from, prior_of
-from toposcope.resolver.resolution import mention_table, resolve_by_weight
+from toposcope.resolver.interface import Choices
+from toposcope.resolver.loglinear import LogLinear
+from toposcope.resolver.prior_run import evidence_from
 from toposcope.resolver.shards import build_shard
-from toposcope.resolver.weights import weigh
 from toposcope.sampler.settings import ModelSettings
 from toposcope.schema.geography import MENTIONS
 from toposcope.store.reading import Run, open_run, to_pandas
@@ -81,7 +82,8 @@ def _geoparse(
     shard = build_shard(0, pa.table(tagged), ModelSettings.passage_words)
     matched = match_embedded(shard.mentions["name"].unique().to_pylist())
     candidates = gather_candidates(matched, gazetteers, "full")
-    groups, wording = group_mentions(shard, candidates)
-    evidence = evidence_from(prior_of(prior), shard, groups, candidates) if prior else NO_EVIDENCE
-    beliefs, _ = weigh(shard, groups, wording, evidence, candidates)
-    return MENTIONS.of(mention_table(shard, resolve_by_weight(beliefs, candidates), candidates))
+    groups = group_mentions(shard, candidates)
+    evidence = evidence_from(prior_of(prior), shard, groups, candidates) if prior else None
+    resolver, choices = LogLinear(), Choices(shard, candidates, groups, evidence)
+    answers = resolver.answer(choices, resolver.weigh(choices))
+    return MENTIONS.of(mention_table(shard, answers, candidates))

@@ -1,7 +1,11 @@
+from dataclasses import replace
+
+import numpy as np
 import pyarrow as pa
 import pytest
 
-from toposcope.resolver.shards import HELD
+from toposcope.resolver.loglinear import LogLinear
+from toposcope.resolver.shards import PREVIOUS
 from toposcope.sampler.decoding import decode
 from toposcope.sampler.local import build_shards, embedded_candidates, fit_locally
 from toposcope.sampler.settings import ModelSettings
@@ -99,7 +103,7 @@ def test_last_nights_answer_holds_unless_another_is_clearly_likelier(tagged_of):
     tagged = tagged_of(["She was born in [Clinton].", "She was born in [Paris]."])
 
     def answers(held):
-        rows = tagged.append_column(HELD, [pa.array(held, pa.list_(pa.int64()))])
+        rows = tagged.append_column(PREVIOUS, [pa.array(held, pa.list_(pa.int64()))])
         (shard,) = build_shards(rows, ModelSettings())
         (chain,), problem, fit = fit_locally([shard], embedded_candidates([shard]), ModelSettings())
         return {name: t.to_pandas() for name, t in decode(chain, problem, fit.report).items()}
@@ -110,3 +114,17 @@ def test_last_nights_answer_holds_unless_another_is_clearly_likelier(tagged_of):
     assert held.place_id.tolist() == [second_clinton, first["mentions"].place_id[1]]
     assert held.confidence[0] < 0.5
     assert answers([None, [None]])["mentions"].equals(first["mentions"])
+
+
+def test_another_resolver_can_be_put_in(tagged_of):
+    class LeastProminent(LogLinear):
+        def weigh(self, choices):
+            probability = np.zeros(len(choices.group))
+            probability[choices.groups.bounds[1:] - 1] = 1
+            return replace(super().weigh(choices), probability=probability)
+
+    shards = build_shards(tagged_of(["She was born in [Paris]."]), ModelSettings())
+    candidates = embedded_candidates(shards)
+    (chain,), problem, fit = fit_locally(shards, candidates, ModelSettings(), LeastProminent())
+    mentions = decode(chain, problem, fit.report)["mentions"]
+    assert mentions["place_id"][0] == candidates.table["place_id"][-1]

@@ -63,24 +63,38 @@ def test_a_toponym_of_the_published_model_never_leaves_the_cells_of_its_entries(
         assert set(candidates.cells[row.indices]) <= set(cells)
 
 
-@pytest.mark.parametrize("shards", [1, 8])
-@pytest.mark.parametrize("kind", ["paper", "full"])
-def test_planted_regions_are_recovered(planted, kind, shards):
-    settings = ModelSettings(kind, shards=shards, sweeps=100)
+def peaks_of(planted, settings):
+    """For each town, the regions in which its words peak and that in which its name does."""
     built = build_shards(planted[6:], settings)
-    candidates = embedded_candidates(built, kind)
+    candidates = embedded_candidates(built, settings.kind)
     _, problem, fitted = fit_locally(built, candidates, settings)
     regional = fitted.mean_counts[:, : len(candidates.cells)].toarray()
+    assert fitted.trace[-1][2] > fitted.trace[0][2]
 
     def peak(word):
         return regional[problem.vocabulary.index(word).as_py()].argmax()
 
-    peaks = {town: {peak(word) for word in words} for town, words in PLANTED.items()}
-    assert [len(own) for own in peaks.values()] == [1, 1, 1]
-    assert len(set.union(*peaks.values())) == 3
-    if kind == "full":  # With the published alpha, words may settle in a cell that no name takes.
-        assert peaks == {town: {peak(town.lower())} for town in PLANTED}
-    assert fitted.trace[-1][2] > fitted.trace[0][2]
+    return [({*map(peak, words)}, {peak(town.lower())}) for town, words in PLANTED.items()]
+
+
+STRAYS = "with the published alpha, a town's words may settle in a cell that no name takes"
+
+
+@pytest.mark.parametrize(
+    ("kind", "seeds"),
+    [("full", 1), pytest.param("paper", 3, marks=pytest.mark.xfail(strict=True, reason=STRAYS))],
+)
+def test_planted_regions_are_recovered(planted, kind, seeds):
+    for shards, seed in itertools.product((1, 8), range(seeds)):
+        for words, name in peaks_of(planted, ModelSettings(kind, seed, shards, sweeps=100)):
+            assert words == name
+
+
+@pytest.mark.parametrize("shards", [1, 8])
+def test_the_published_model_keeps_each_towns_words_together(planted, shards):
+    peaks = [words for words, _ in peaks_of(planted, ModelSettings("paper", 0, shards, sweeps=100))]
+    assert [len(own) for own in peaks] == [1, 1, 1]
+    assert len(set.union(*peaks)) == 3
 
 
 def test_the_papers_london_example_resolves_to_england(model_tables):

@@ -6,9 +6,10 @@ from scipy import sparse
 from scipy.special import gammaln
 
 from toposcope.core.ragged import owners_of
+from toposcope.core.topic_lists import lists_of, matrix_of
 from toposcope.resolver.shards import index_tokens
 from toposcope.sampler import kernel
-from toposcope.sampler.counts import count_topics, lists_of, log_likelihood, matrix_of
+from toposcope.sampler.counts import count_topics, log_likelihood
 
 ALPHA, BETA = 0.4, 0.2
 
@@ -35,20 +36,12 @@ class Sampler:
         self.seating = kernel.seat_tokens(self.tokens, self.topics, lists(prior), self.size)
         self.options = lists(np.reshape(weights, (-1, self.size)))
         self.totals, self.tally = others.sum(0), np.zeros(len(self.options.topic))
-        self.fixed = self.options, lists(others), self.totals
-        self.smoothing = ALPHA, BETA, BETA * len(others)
+        self.given = kernel.Given(self.options, lists(others), (ALPHA, BETA, BETA * len(others)))
+        self.state = kernel.State(self.topics, self.seating, self.totals, self.tally)
 
     def sweeps(self, count):
         for seed in np.random.SeedSequence(1).generate_state(count, np.uint64):
-            kernel.sweep(
-                self.tokens,
-                self.topics,
-                self.seating,
-                *self.fixed,
-                self.smoothing,
-                seed,
-                self.tally,
-            )
+            kernel.sweep(self.tokens, self.state, self.given, seed)
             yield self.topics
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from fit import TRAINING, fit_factors
+from fit import TRAINING, fit_weights
 from trials import DEFAULTS, run_trial
 
 from toposcope.evaluation import measures
-from toposcope.resolver.factors import FITTED, Factors
+from toposcope.resolver.weights import FITTED, Weights
 from toposcope.sampler.settings import ModelSettings
 
 CORPORA = ("lgl", "geovirus", "wotr_train", "wiktor")
@@ -32,13 +32,13 @@ FACTORS = {
 }
 
 
-def without(label: str) -> Factors:
+def without(label: str) -> Weights:
     names = FACTORS[label]
     return {**FITTED, **(dict.fromkeys(names.split(), 0.0) if isinstance(names, str) else names)}
 
 
-def answers(corpus: str, factors: Factors, settings: ModelSettings = DEFAULTS) -> pd.DataFrame:
-    return run_trial(corpus, factors, settings).answers()
+def answers(corpus: str, weights: Weights, settings: ModelSettings = DEFAULTS) -> pd.DataFrame:
+    return run_trial(corpus, weights, settings).answers()
 
 
 def print_row(label: str, cells: Iterable[str]) -> None:
@@ -50,8 +50,8 @@ def ablate(corpora: list[str]) -> None:
     whole = {corpus: answers(corpus, FITTED) for corpus in corpora}
     print_row("the whole model", (f"{rows['right'].mean():.3f}" for rows in whole.values()))
 
-    def change(corpus: str, factors: Factors, settings: ModelSettings) -> str:
-        lead = answers(corpus, factors, settings)["right"].astype(int) - whole[corpus]["right"]
+    def change(corpus: str, weights: Weights, settings: ModelSettings) -> str:
+        lead = answers(corpus, weights, settings)["right"].astype(int) - whole[corpus]["right"]
         bootstrap = measures.Bootstrap(whole[corpus]["doc_id"], 0)
         value, low, high = bootstrap.estimate(measures.mean(lead.to_numpy())) or (0, 0, 0)
         return f"{100 * value:+.1f}{'*' if low * high > 0 else ''}"
@@ -71,9 +71,9 @@ def vary_shards(corpora: list[str]) -> None:
 
 def cross_validate(corpora: list[str]) -> None:
     for kept in TRAINING:
-        factors = fit_factors([kept])
+        weights = fit_weights([kept])
         print_row(
-            f"fitted to {kept}", (f"{answers(c, factors)['right'].mean():.3f}" for c in corpora)
+            f"fitted to {kept}", (f"{answers(c, weights)['right'].mean():.3f}" for c in corpora)
         )
 
 

@@ -1,4 +1,4 @@
-"""The full model on a gold set, in process, with any factors."""
+"""The full model on a gold set, in process, with any weights."""
 
 import os
 from dataclasses import dataclass
@@ -11,8 +11,9 @@ import pyarrow as pa
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.evaluation.gold import Gold, read_gold
 from toposcope.evaluation.scores import align
-from toposcope.resolver.factors import Factors
-from toposcope.resolver.resolution import RIGHT_KM
+from toposcope.resolver.answers import RIGHT_KM
+from toposcope.resolver.loglinear import LogLinear
+from toposcope.resolver.weights import Weights
 from toposcope.sampler.chains import Chain, Problem, Report
 from toposcope.sampler.decoding import decode
 from toposcope.sampler.local import build_shards, embedded_candidates, fit_locally
@@ -52,9 +53,9 @@ def tagged_gold(name: str) -> tuple[Gold, pa.Table]:
     return gold, pa.Table.from_batches(batches)
 
 
-def run_trial(name: str, factors: Factors, settings: ModelSettings = DEFAULTS) -> Trial:
+def run_trial(name: str, weights: Weights, settings: ModelSettings = DEFAULTS) -> Trial:
     gold, tagged = tagged_gold(name)
     shards = build_shards(tagged, settings)
-    candidates = embedded_candidates(shards, settings.kind, factors)
-    chains, problem, fitted = fit_locally(shards, candidates, settings)
+    candidates = embedded_candidates(shards, settings.kind, weights)
+    chains, problem, fitted = fit_locally(shards, candidates, settings, LogLinear(weights))
     return Trial(gold, chains, problem, fitted.report)

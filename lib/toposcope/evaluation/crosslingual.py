@@ -18,7 +18,7 @@ from toposcope.corpus.files import list_files
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.evaluation.scores import align
 from toposcope.pipeline import run
-from toposcope.resolver.resolution import RIGHT_KM
+from toposcope.resolver.answers import RIGHT_KM
 from toposcope.settings import Settings
 from toposcope.spark.session import spark_session
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors

@@ -10,7 +10,7 @@ from toposcope.core.ragged import Array
 from toposcope.evaluation import measures
 from toposcope.evaluation.gold import PEER, SPAN, Gold
 from toposcope.evaluation.measures import FARTHEST_KM, Bootstrap, Statistic
-from toposcope.resolver.resolution import RIGHT_KM
+from toposcope.resolver.answers import RIGHT_KM
 from toposcope.sphere import distance_km
 
 OURS = "toposcope"

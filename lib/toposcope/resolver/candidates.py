@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, owners_of
+from toposcope.core.arrays import Flags, Floats, Indices, Mask
+from toposcope.core.ragged import bounds_by_owner, bounds_of, owners_of
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.corrections import Correction, applying
 from toposcope.gazetteer.entries import Match
@@ -16,13 +17,13 @@ from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.matching import MATCHED
 from toposcope.gazetteer.sources import Gazetteers
 from toposcope.gazetteer.variants import Variant
-from toposcope.resolver.factors import FITTED, Factors, score
-from toposcope.resolver.prominence import prominence_features
+from toposcope.resolver.features.prominence import FEATURES, Entries
+from toposcope.resolver.weights import FITTED, Weights, score
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
 POINT, COUNTY, STATE, COUNTRY = range(4)
 _LEVELS = {"county": COUNTY, "state": STATE, "country": COUNTRY}
-_UNSETTLED = ("sea", "continent")  # These add no topics of their own beyond their label's cell.
+_VAST = ("sea", "continent")  # These add no topics of their own beyond their label's cell.
 _SEATS = ("PPLC", "PPLA", "PPLA2")
 _CERTAIN = 100.0  # The prominence of a corrected name's one candidate.
 
@@ -30,14 +31,14 @@ _CERTAIN = 100.0  # The prominence of a corrected name's one candidate.
 class Geography(NamedTuple):
     """Where each candidate is. Divisions are numbered, and -1 where there is none."""
 
-    xyz: Array  # In km from the Earth's centre.
-    middle: Array  # The same, but for a river, whose point is its mouth.
-    radius_km: Array
-    level: Array
-    country: Array
-    state: Array
-    county: Array
-    topic: Array
+    xyz: Floats  # In km from the Earth's centre.
+    middle: Floats  # The same, but for a river, whose point is its mouth.
+    radius_km: Floats
+    level: Flags
+    country: Indices
+    state: Indices
+    county: Indices
+    topic: Indices
 
 
 @dataclass(frozen=True)
@@ -49,16 +50,15 @@ class Candidates:
 
     grid: Grid
     names: pa.Array
-    bounds: Array
+    bounds: Indices
     table: pa.Table
     geography: Geography
-    cells: Array
-    cover_bounds: Array
-    cover: Array
+    cells: Indices
+    cover_bounds: Indices
+    cover: Indices
     corrections: Sequence[Correction]
-    factors: Factors
 
-    def number(self, names: pa.ChunkedArray, doc_ids: pa.Array) -> Array:
+    def number(self, names: pa.ChunkedArray, doc_ids: pa.Array) -> Indices:
         """The position in `names` of each name in its document, or -1 if it has no candidates."""
         if self.corrections:
             written = names.to_pylist()
@@ -71,29 +71,33 @@ class Candidates:
         return np.array(pc.index_in(names, self.names).fill_null(-1), np.int64)
 
     @property
-    def corrected(self) -> Array:
-        """Which candidates are a scholar's corrections."""
-        return np.asarray(self.table["prominence"].to_numpy() == _CERTAIN)
+    def prominence(self) -> Floats:
+        return np.asarray(self.table["prominence"].to_numpy())
 
     @property
-    def settled(self) -> Array:
-        """Which candidates have their whole cover among the topics."""
-        return _is_settled(self.table)
+    def corrected(self) -> Mask:
+        """Which candidates are a scholar's corrections."""
+        return np.asarray(self.prominence == _CERTAIN)
 
-    def take(self, rows: Array) -> pa.Table:
+    @property
+    def fully_covered(self) -> Mask:
+        """Which candidates have their whole cover among the topics."""
+        return _is_fully_covered(self.table)
+
+    def take(self, rows: Indices) -> pa.Table:
         """Rows of `table`, with nulls for -1."""
         return self.table.take(pa.array(rows, mask=rows < 0))
 
 
 def gather_candidates(
-    matched: pa.Table, gazetteers: Gazetteers, kind: str, factors: Factors = FITTED
+    matched: pa.Table, gazetteers: Gazetteers, kind: str, weights: Weights = FITTED
 ) -> Candidates:
     """Candidates from `MATCHED` rows in any order, for the `full` or the `paper` model."""
-    grid, table = gazetteers.grid, _rank(matched, gazetteers.corrections, kind, factors)
+    grid, table = gazetteers.grid, _rank(matched, gazetteers.corrections, kind, weights)
     names = table["toponym"].combine_chunks().dictionary_encode()
     own_cells = grid.cell(table["lat"].to_numpy(), table["lon"].to_numpy())
     cover_bounds, covered = _covers(table, grid, areas=kind == "full")
-    cells = np.union1d(own_cells, covered[_is_settled(table)[owners_of(cover_bounds)]])
+    cells = np.union1d(own_cells, covered[_is_fully_covered(table)[owners_of(cover_bounds)]])
     is_topic = np.isin(covered, cells)
     return Candidates(
         grid,
@@ -105,12 +109,11 @@ def gather_candidates(
         bounds_of(is_topic)[cover_bounds],
         np.searchsorted(cells, covered[is_topic]).astype(np.int32),
         gazetteers.corrections,
-        factors,
     )
 
 
-def _is_settled(table: pa.Table) -> Array:
-    return ~np.asarray(pc.is_in(table["kind"], pa.array(_UNSETTLED)))
+def _is_fully_covered(table: pa.Table) -> Mask:
+    return ~np.asarray(pc.is_in(table["kind"], pa.array(_VAST)))
 
 
 def _corrected(position: int) -> str:
@@ -119,14 +122,14 @@ def _corrected(position: int) -> str:
 
 
 def _rank(
-    matched: pa.Table, corrections: Sequence[Correction], kind: str, factors: Factors
+    matched: pa.Table, corrections: Sequence[Correction], kind: str, weights: Weights
 ) -> pa.Table:
     exact = {"variant": 0, "supplied": True, "key": "", "match": 0}
     rules = ((at, rule.entry) for at, rule in enumerate(corrections) if rule.entry)
     forced = [entry | exact | {"toponym": _corrected(at)} for at, entry in rules]
     table = pa.concat_tables([matched.cast(MATCHED), pa.Table.from_pylist(forced, MATCHED)])
     table = _promote_seats(_distinct(_nearest_variants(table, kind)))
-    prominence = score(prominence_features(table), factors)
+    prominence = score(FEATURES, Entries(table), weights)
     prominence[np.asarray(pc.starts_with(table["toponym"], "\n"))] = _CERTAIN
     order = [("toponym", "ascending"), ("prominence", "descending"), ("place_id", "ascending")]
     return table.append_column("prominence", [prominence]).sort_by(order).combine_chunks()
@@ -165,7 +168,7 @@ def _promote_seats(table: pa.Table) -> pa.Table:
     return table.set_column(table.schema.names.index("match"), "match", [promoted])
 
 
-def _covers(table: pa.Table, grid: Grid, areas: bool) -> tuple[Array, Array]:
+def _covers(table: pa.Table, grid: Grid, areas: bool) -> tuple[Indices, Indices]:
     wide = areas & (table["radius_km"].to_numpy() > 20 * grid.degrees)
     ids = table["place_id"].to_numpy()[wide].tolist()
     covers = [embedded.cover(place, grid) for place in ids]
@@ -174,15 +177,15 @@ def _covers(table: pa.Table, grid: Grid, areas: bool) -> tuple[Array, Array]:
     return bounds_of(lengths), np.concatenate([np.zeros(0, np.int64), *covers])
 
 
-def _middles(cover_bounds: Array, covered: Array, grid: Grid) -> Array:
+def _middles(cover_bounds: Indices, covered: Indices, grid: Grid) -> Floats:
     """The direction of each cover's middle, or zeros for an empty one."""
     sums = np.cumsum(np.vstack([np.zeros(3), unit_vectors(*grid.centre(covered))]), axis=0)
     middles = np.diff(sums[cover_bounds], axis=0).round(6)
     return np.asarray(middles / np.maximum(np.linalg.norm(middles, axis=1, keepdims=True), 1e-9))
 
 
-def _geography(table: pa.Table, topics: Array, middles: Array) -> Geography:
-    def numbered(*columns: str) -> Array:
+def _geography(table: pa.Table, topics: Indices, middles: Floats) -> Geography:
+    def numbered(*columns: str) -> Indices:
         codes = pc.binary_join_element_wise(*(table[column] for column in columns), ".")
         numbers = codes.combine_chunks().dictionary_encode().indices.to_numpy()
         absent = pc.is_in(table[columns[-1]], pa.array(["", "00"]))

@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from enum import IntEnum
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Flags, Hashes, Indices, Mask
 from toposcope.tagging.passages import in_listing
 from toposcope.tagging.tokens import Tokens, word_hashes
 
 
 class Link(IntEnum):
-    """What stands between a mention and the one that is `reach` mentions on, mostly the next."""
+    """What stands between a mention and its partner, which is mostly the next one."""
 
     NONE = 0
     COMMA = 1  # "Paris, Texas", "Paris (Texas)" and "Paris Tex." alike.
@@ -40,17 +41,23 @@ _NOUNS = (
     "settlement neighborhood neighbourhood locality district commune capital area cdp county ward "
     "stadt gemeinde dorf ortsteil cidade município vila freguesia"
 )
-_LONGEST_ASIDE, _LONGEST_DESCRIPTION = 60, 20  # In tokens.
+_LONGEST_BRACKET, _LONGEST_DESCRIPTION = 60, 20  # In tokens.
 _PHRASE_ENDS = ". , ; : ) and or to at in into for from by is was were with on near which we i"
 
 
-def read_cues(
-    tokens: Tokens, doc: Array, first: Array, after: Array, demonym: Array
-) -> dict[str, Array]:
-    """Columns for the mentions that take up the tokens `first` to `after`, exclusive."""
-    hashes = np.append(tokens.hash, np.uint64(0))
+class Spans(NamedTuple):
+    """Each mention takes up the tokens `first` to `after`, exclusive."""
 
-    def among(positions: Array, words: str) -> Array:
+    doc: Indices
+    first: Indices
+    after: Indices
+
+
+def read_cues(tokens: Tokens, spans: Spans, demonym: Mask) -> dict[str, Flags | Mask]:
+    """Columns for the mentions."""
+    (doc, first, after), hashes = spans, np.append(tokens.hash, np.uint64(0))
+
+    def among(positions: Indices, words: str) -> Mask:
         inside = (positions >= tokens.bounds[doc]) & (positions < tokens.bounds[doc + 1])
         return (hashes[np.where(inside, positions, -1), None] == _hashes(words)).any(axis=1)
 
@@ -58,7 +65,7 @@ def read_cues(
     gap = np.where(np.roll(doc, -1) == doc, np.roll(first, -1) - gap_start, -1)
     is_short, before_next = (gap >= 1) & (gap <= 3), gap_start + gap - 1
     before_next -= among(before_next, "the")
-    described, holder = _described(tokens, after, first, tokens.bounds[doc + 1], among)
+    described, container = _described(tokens, spans, among)
     links = {
         Link.COMMA: ((gap == 0) & (gap_start == after)) | ((gap == 1) & among(gap_start, ", (")),
         Link.DESCRIPTION: described,
@@ -73,7 +80,7 @@ def read_cues(
     is_personal = _is_personal(doc, hashes[first], among(first - 1, _LOCATIVES))
     return {
         "link": np.select(list(links.values()), list(links)).astype(np.int8),
-        "reach": np.where(described & ~links[Link.COMMA], holder - np.arange(len(doc)), 1),
+        "to_partner": np.where(described & ~links[Link.COMMA], container - np.arange(len(doc)), 1),
         "kind": np.select(kinds, range(1, len(KINDS))).astype(np.int8),
         # "The Hudson" is a river, but "the Hudson office" is in a town.
         "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
@@ -84,7 +91,7 @@ def read_cues(
     }
 
 
-def _is_personal(doc: Array, name: Array, is_located: Array) -> Array:
+def _is_personal(doc: Indices, name: Hashes, is_located: Mask) -> Mask:
     """Whether a document keeps using a name but is hardly ever at, in or from it.
 
     A guide called Bombay must not move a book about Africa to India.
@@ -96,34 +103,30 @@ def _is_personal(doc: Array, name: Array, is_located: Array) -> Array:
 
 
 def _described(
-    tokens: Tokens, after: Array, first: Array, ends: Array, among: Callable[[Array, str], Array]
-) -> tuple[Array, Array]:
+    tokens: Tokens, spans: Spans, among: Callable[[Indices, str], Mask]
+) -> tuple[Mask, Indices]:
     """Whether the text goes on to say what and where the place is: "Ely (...) is a city in X".
 
     The second array has the position of X among the mentions.
     """
 
-    def next_of(sign: str, positions: Array) -> Array:
+    def next_of(sign: str, positions: Indices) -> Indices:
         found = np.flatnonzero(tokens.hash == _hashes(sign)[0])
         return np.append(found, len(tokens.hash))[np.searchsorted(found, positions)]
 
-    verb = after
-    for opening, closing in (
-        ("/", "/"),
-        ("(", ")"),
-        ("[", "]"),
-    ):  # A pronunciation, a former name, a footnote.
+    first, verb, ends = spans.first, spans.after, tokens.bounds[spans.doc + 1]
+    for opening, closing in zip("/([", "/)]", strict=True):  # A pronunciation, a name, a note.
         closed = next_of(closing, verb + 1) + 1
-        verb = np.where(among(verb, opening) & (closed - verb < _LONGEST_ASIDE), closed, verb)
+        verb = np.where(among(verb, opening) & (closed - verb < _LONGEST_BRACKET), closed, verb)
     is_defined = among(verb, "is was , ist war é foi") & among(verb + 1, _DESCRIPTIONS)
     is_named = np.any([among(verb + step, _NOUNS) for step in range(2, 8)], axis=0)
-    holder = np.searchsorted(first, verb)
-    position = np.append(first, len(tokens.hash))[holder]
+    container = np.searchsorted(first, verb)
+    position = np.append(first, len(tokens.hash))[container]
     is_placed = position < np.minimum(next_of(".", verb), verb + _LONGEST_DESCRIPTION)
     is_placed &= np.any([among(position - step, _PLACINGS) for step in range(1, 5)], axis=0)
-    return is_defined & is_named & is_placed & (position < ends), holder
+    return is_defined & is_named & is_placed & (position < ends), container
 
 
 @cache
-def _hashes(words: str) -> Array:
+def _hashes(words: str) -> Hashes:
     return word_hashes(words.split())

@@ -1,4 +1,4 @@
-"""Groups of mentions that mean one place, and what their own wording says about which.
+"""Groups of mentions that mean one place, and how the text qualifies them.
 
 A name keeps its meaning through a section of a few pages, unless the text qualifies it in two ways,
 as in "Portland, Maine" and "Portland, Oregon".
@@ -7,47 +7,37 @@ as in "Portland, Maine" and "Portland, Oregon".
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
+from toposcope.core.arrays import Flags, Indices, Mask
 from toposcope.core.compilation import compiled
-from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
+from toposcope.core.ragged import bounds_by_owner, bounds_of, ranges
 from toposcope.gazetteer.entries import Match
-from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.candidates import COUNTY, STATE, Candidates, Geography
-from toposcope.resolver.cues import KINDS, Link
-from toposcope.resolver.factors import Features
+from toposcope.resolver.cues import Link
 from toposcope.resolver.relations import holds, spot
 from toposcope.resolver.shards import Shard
 
 _SECTION_PASSAGES = 8
 _PLAIN, _QUALIFIER = -1, -2
-_SPOKEN_IN = {
-    "en": "US GB IE CA AU NZ",
-    "de": "DE AT CH LI",
-    "pt": "PT BR AO MZ CV",
-}
 
 
 class Groups(NamedTuple):
     """Groups in order of section. From `bounds[g]` on, group g has a slot for each candidate."""
 
-    of_mention: Array
-    doc: Array
-    section: Array
-    word: Array
-    bounds: Array
-    candidate: Array
-    holder: Array  # The group that the text puts it in, as in "Zed, Texas", or -1.
+    of_mention: Indices
+    doc: Indices
+    section: Indices
+    word: Indices
+    bounds: Indices
+    candidate: Indices
+    container: Indices  # The group that the text puts it in, as in "Zed, Texas", or -1.
+    described: Mask  # Whether the text says what and where it is.
+    orphan: Mask  # Whether none of its candidates lies in its container.
+    qualified: Mask  # Of each slot: whether it agrees with a qualifier.
+    loosely_qualified: Mask  # The same, where the two names may be items of a list.
 
 
-class Wording(NamedTuple):
-    slots: Features
-    described: Array  # Whether the text says of each group what and where it is.
-    unknown: Features  # Of each group's being a place that the gazetteer lacks.
-
-
-def sections_of(shard: Shard) -> Array:
+def sections_of(shard: Shard) -> Indices:
     """Each passage's section. A document's sections are of about equal length."""
     doc = shard.passages["doc"].to_numpy()
     bounds = bounds_by_owner(doc, len(shard.doc_ids))
@@ -57,10 +47,10 @@ def sections_of(shard: Shard) -> Array:
     return np.asarray(bounds_of(sections)[doc] + within)
 
 
-def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wording]:
+def group_mentions(shard: Shard, candidates: Candidates) -> Groups:
     name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
     word, section = shard.column("word"), sections_of(shard)[shard.column("passage")]
-    partner = np.minimum(np.arange(len(name)) + shard.column("reach"), len(name) - 1)
+    partner = np.minimum(np.arange(len(name)) + shard.column("to_partner"), len(name) - 1)
     qualified, orphan, loose = _qualifications(shard.column("link"), partner, name, candidates)
     firm = (qualified | orphan) & ~loose
     qualifies = np.bincount(partner[firm], minlength=len(name)) > 0
@@ -70,51 +60,51 @@ def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wordin
     is_new = np.diff([section[order], word[order], role[order]], prepend=-3).any(axis=0)
     of_mention, first = np.empty(len(order), np.int64), order[is_new]
     of_mention[order] = np.cumsum(is_new) - 1
-    lengths = np.append(np.diff(candidates.bounds), 0)[name[first]]
-    slots = ranges(candidates.bounds[name[first]], lengths)
-    doc = shard.column("doc")[first]
-    holder = np.full(len(first), -1)
-    holder[of_mention[firm]] = of_mention[partner[firm]]
-    described = np.bincount(of_mention, shard.column("described"), len(first)) > 0
-    groups = Groups(of_mention, doc, section[first], word[first], bounds_of(lengths), slots, holder)
-    features = _cue_features(shard, groups, candidates)
-    for label, chosen in (
-        ("qualified", qualified & ~loose),
-        ("loosely_qualified", qualified & loose),
-    ):
-        pairs = np.flatnonzero(chosen)
-        features[label] = _contained(
-            groups, of_mention[pairs], of_mention[partner[pairs]], candidates.geography
+    groups = _plain_groups(shard, candidates, name, first)
+    groups.container[of_mention[firm]] = of_mention[partner[firm]]
+
+    def agreeing(inner: Mask) -> Mask:
+        return _contained(
+            groups, of_mention[inner], of_mention[partner[inner]], candidates.geography
         )
-    prominence = candidates.table["prominence"].to_numpy()[slots]
-    # A place that needs explaining is seldom the famous one.
-    features["described_prominence"] = described[owners_of(groups.bounds)] * np.clip(
-        prominence, 0, 20
+
+    return groups._replace(
+        of_mention=of_mention,
+        section=section[first],
+        described=np.bincount(of_mention, shard.column("described"), len(first)) > 0,
+        orphan=np.bincount(of_mention, orphan & ~loose, len(first)) > 0,
+        qualified=agreeing(qualified & ~loose),
+        loosely_qualified=agreeing(qualified & loose),
     )
-    fame = np.append(prominence, 0)[np.where(lengths, groups.bounds[:-1], -1)]
-    unknown = {
-        "unknown": np.ones(len(first)),
-        "unknown_company": _lacking_share(groups, candidates),
-        # A short name that many places bear is likely to be borne by one more.
-        "unknown_namesakes": np.log(np.clip(lengths, 1, 12)),
-        "unknown_length": np.log(np.clip(pc.utf8_length(shard.words.take(word[first])), 4, 14) / 7),
-        "unknown_famous": np.clip(fame - 3, 0, 5) * ~described * (holder < 0),
-        "unknown_described": described,
-        "unknown_orphan": np.bincount(of_mention, orphan & ~loose, len(first)) > 0,
-    }
-    return groups, Wording(features, described, unknown)
+
+
+def single_mentions(shard: Shard, candidates: Candidates) -> Groups:
+    """Each mention as a group and a section of its own, as the published model has them."""
+    name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
+    return _plain_groups(shard, candidates, name, np.arange(len(name)))
+
+
+def _plain_groups(shard: Shard, candidates: Candidates, name: Indices, first: Indices) -> Groups:
+    """A group for each of the mentions `first`, with nothing said of it."""
+    lengths = np.append(np.diff(candidates.bounds), 0)[name[first]]
+    slots, own = ranges(candidates.bounds[name[first]], lengths), np.arange(len(first))
+    doc, word = shard.column("doc")[first], shard.column("word")[first]
+    no, nor = np.zeros(len(own), bool), np.zeros(len(slots), bool)
+    return Groups(
+        own, doc, own, word, bounds_of(lengths), slots, np.full_like(own, -1), no, no, nor, nor
+    )
 
 
 def _qualifications(
-    link: Array, partner: Array, name: Array, candidates: Candidates
-) -> tuple[Array, Array, Array]:
+    link: Flags, partner: Indices, name: Indices, candidates: Candidates
+) -> tuple[Mask, Mask, Mask]:
     """Which mentions their partner qualifies, which it would if the gazetteer had them, and which
     may instead be items of a list."""
     where, top = candidates.geography, np.append(candidates.bounds[:-1], -1)[name]
     level = np.append(where.level, -1)[top]
     is_short = np.append(candidates.table["match"].to_numpy() == Match.ABBREVIATION, False)[top]
     joined = np.isin(link, [Link.COMMA, Link.WITHIN, Link.DESCRIPTION])
-    qualified = _any_contained(joined, name, name[partner], candidates.bounds, where)
+    qualified = _any_contained(name, np.where(joined, name[partner], -1), candidates.bounds, where)
     orphan = (
         joined & (link != Link.WITHIN) & ~qualified & (level[partner] >= COUNTY) & (level < STATE)
     )
@@ -125,7 +115,7 @@ def _qualifications(
     return qualified, orphan, (link == Link.COMMA) & (goes_on | follows) & ~is_short[partner]
 
 
-def _adopt_roles(scope: Array, role: Array) -> Array:
+def _adopt_roles(scope: Indices, role: Indices) -> Indices:
     """A bare name takes the role of the last qualified one in its scope, or else of the next."""
     order = np.argsort(scope, kind="stable")
     scope, roles, at = scope[order], role[order], np.arange(len(order))
@@ -139,46 +129,10 @@ def _adopt_roles(scope: Array, role: Array) -> Array:
     return adopted
 
 
-def _lacking_share(groups: Groups, candidates: Candidates) -> Array:
-    """The share of the section's other names that the gazetteer lacks: how thin it is here."""
-    written = candidates.table["variant"].to_numpy()[groups.candidate] <= Variant.REWORDED
-    lacking = np.bincount(owners_of(groups.bounds), written, len(groups.doc)) == 0
-    others = np.bincount(groups.section)[groups.section] - 1
-    return np.asarray(
-        (np.bincount(groups.section, lacking)[groups.section] - lacking) / (others + 3)
-    )
-
-
-def _cue_features(shard: Shard, groups: Groups, candidates: Candidates) -> Features:
-    group, size = owners_of(groups.bounds), len(groups.doc)
-    uses = np.bincount(groups.of_mention, minlength=size)
-
-    def share(cue: Array) -> Array:
-        return np.sqrt(np.bincount(groups.of_mention, cue, size) / np.maximum(uses, 1))[group]
-
-    table = candidates.table.select(["kind", "country"]).take(groups.candidate)
-    kind = pc.index_in(table["kind"], pa.array(KINDS)).fill_null(0).to_numpy()
-    said = shard.column("kind")
-    is_town, is_wild = kind == KINDS.index("town"), kind >= KINDS.index("river")
-    is_wild |= np.asarray(pc.is_in(table["kind"], pa.array(["sea", "region"])))
-    spoken = np.zeros(len(group), bool)
-    for language, countries in _SPOKEN_IN.items():
-        in_language = np.asarray(pc.equal(shard.languages, language))[groups.doc[group]]
-        spoken |= in_language & np.asarray(pc.is_in(table["country"], pa.array(countries.split())))
-    return {
-        "kind_said": sum(share(said == code) * (kind == code) for code in range(1, len(KINDS))),
-        "the_feature": share(shard.column("after_the")) * is_wild,
-        "at_town": share(shard.column("after_at")) * is_town,
-        "language": spoken,
-    }
-
-
 @compiled
-def _any_contained(
-    joined: Array, name: Array, outer: Array, bounds: Array, where: Geography
-) -> Array:
+def _any_contained(name: Indices, outer: Indices, bounds: Indices, where: Geography) -> Mask:
     found = np.zeros(len(name), np.bool_)
-    for mention in np.flatnonzero(joined):
+    for mention in range(len(name)):
         if name[mention] >= 0 and outer[mention] >= 0:
             for area in range(bounds[outer[mention]], bounds[outer[mention] + 1]):
                 if where.radius_km[area] > 0:
@@ -188,7 +142,7 @@ def _any_contained(
 
 
 @compiled
-def _contained(groups: Groups, inner: Array, outer: Array, where: Geography) -> Array:
+def _contained(groups: Groups, inner: Indices, outer: Indices, where: Geography) -> Mask:
     """Mark the slots of each pair of groups of which the inner lies in the outer."""
     marked = np.zeros(len(groups.candidate), np.bool_)
     for pair in range(len(inner)):

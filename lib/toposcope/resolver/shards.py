@@ -2,26 +2,35 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.arrays import Counts, Indices
 from toposcope.core.compilation import compiled
-from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, ranges
+from toposcope.core.ragged import bounds_by_owner, bounds_of, ranges
 from toposcope.gazetteer.keys import name_of
-from toposcope.resolver.cues import read_cues
-from toposcope.sampler.kernel import TokenIndex
+from toposcope.resolver.cues import Spans, read_cues
 from toposcope.tagging.passages import cut_passages
 from toposcope.tagging.tokens import Tokens, tokenize
 from toposcope.tagging.vocabulary import is_content_word, number_words
 
 SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages")
-# A column that documents may have: for each toponym, the id of the place that it was last night.
-HELD, NO_PLACE, NEW = "held", 0, np.iinfo(np.int64).min
+# A column that documents may have: for each toponym, the id of the place that the last run gave it.
+PREVIOUS, NO_PLACE, NEW = "previous", 0, np.iinfo(np.int64).min
 
 _BATCH_BYTES = 2 << 20
+
+
+class TokenIndex(NamedTuple):
+    """A shard's tokens, ordered by word and then by position."""
+
+    word_bounds: Indices
+    owner: Indices  # The token's passage, or for a toponym the complement (~) of its number.
+    toponym_passage: Indices
+    passage_bounds: Indices  # Where each passage's tokens would be, were they ordered by position.
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,7 @@ class Shard:
     """Documents are in order of id, and passages and mentions in order of position.
 
     `passages` has `doc`, `start_char` and `end_char`. `mentions` has those, `passage`, `word`,
-    `text`, `name`, `demonym`, `page`, `held` and the columns of `read_cues`.
+    `text`, `name`, `demonym`, `page`, `previous` and the columns of `read_cues`.
     A mention is one token.
     """
 
@@ -41,7 +50,7 @@ class Shard:
     words: pa.Array
     tokens: TokenIndex
 
-    def column(self, name: str) -> Array:
+    def column(self, name: str) -> Any:
         """A copy of a column of `mentions`."""
         return np.array(self.mentions[name])
 
@@ -53,8 +62,8 @@ class _Part(NamedTuple):
     passages: pa.Table
     mentions: pa.Table
     words: pa.Array
-    token_word: Array  # The ordinary words' tokens, and then the mentions.
-    token_passage: Array
+    token_word: Indices  # The ordinary words' tokens, and then the mentions.
+    token_passage: Indices
 
 
 def build_shard(number: int, documents: pa.Table, passage_words: int) -> Shard:
@@ -69,7 +78,7 @@ def build_shard(number: int, documents: pa.Table, passage_words: int) -> Shard:
     return _join(number, documents.select(["doc_id", "language"]).take(order), parts)
 
 
-def _batches(sizes: Array) -> Iterator[tuple[int, int]]:
+def _batches(sizes: Counts) -> Iterator[tuple[int, int]]:
     _, firsts, counts = np.unique(
         bounds_of(sizes)[:-1] // _BATCH_BYTES, return_index=True, return_counts=True
     )
@@ -103,14 +112,14 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
         "text": spans["text"],
         "name": pa.array(names, pa.string()),
         "demonym": spans["demonym"],
-        HELD: _held(batch, doc),
+        PREVIOUS: _previous(batch, doc),
         "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
-    } | read_cues(tokens, doc, first, after, np.asarray(spans["demonym"]))
+    } | read_cues(tokens, Spans(doc, first, after), np.asarray(spans["demonym"]))
     passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
     return _Part(passages, pa.table(mentions), words, token_word, passage)
 
 
-def _passages(tokens: Tokens, cuts: Array) -> tuple[pa.Table, Array]:
+def _passages(tokens: Tokens, cuts: Indices) -> tuple[pa.Table, Indices]:
     """Passages that tile each text, and where they start in the batch. A blank text has one."""
     later = np.setdiff1d(cuts, tokens.bounds)
     starts = np.sort(np.append(tokens.text_bounds[:-1], tokens.start[later]))
@@ -122,15 +131,15 @@ def _passages(tokens: Tokens, cuts: Array) -> tuple[pa.Table, Array]:
     return pa.table({"doc": doc, "start_char": starts - offset, "end_char": ends - offset}), starts
 
 
-def _held(batch: pa.Table, doc: Array) -> Array:
-    held = np.full(len(doc), NEW)
-    if HELD in batch.column_names:
-        is_old = np.asarray(batch[HELD].is_valid())[doc]
-        held[is_old] = pc.list_flatten(batch[HELD]).fill_null(NO_PLACE).to_numpy()
-    return held
+def _previous(batch: pa.Table, doc: Indices) -> Indices:
+    previous = np.full(len(doc), NEW)
+    if PREVIOUS in batch.column_names:
+        is_old = np.asarray(batch[PREVIOUS].is_valid())[doc]
+        previous[is_old] = pc.list_flatten(batch[PREVIOUS]).fill_null(NO_PLACE).to_numpy()
+    return previous
 
 
-def _pages(pages: pa.ChunkedArray, text_bounds: Array, doc: Array, starts: Array) -> pa.Array:
+def _pages(pages: pa.ChunkedArray, text_bounds: Indices, doc: Indices, starts: Indices) -> pa.Array:
     """The label of the page that each mention starts on."""
     marks = pa.Table.from_struct_array(pc.list_flatten(pages).combine_chunks())
     mark_doc = pc.list_parent_indices(pages).to_numpy()
@@ -161,7 +170,9 @@ def _join(number: int, documents: pa.Table, parts: list[_Part]) -> Shard:
     return Shard(number, doc_ids, languages, passages, mentions, encoded.dictionary, tokens)
 
 
-def index_tokens(word: Array, passage: Array, toponyms: int, shape: tuple[int, int]) -> TokenIndex:
+def index_tokens(
+    word: Indices, passage: Indices, toponyms: int, shape: tuple[int, int]
+) -> TokenIndex:
     """Order tokens for the kernel. The last `toponyms` are toponyms. `shape`: passages, words."""
     plain = len(word) - toponyms
     owner = np.append(passage[:plain], ~np.arange(toponyms)).astype(np.int32)
@@ -175,7 +186,7 @@ def index_tokens(word: Array, passage: Array, toponyms: int, shape: tuple[int, i
 
 
 @compiled
-def stable_order(owners: Array, bounds: Array) -> Array:
+def stable_order(owners: Indices, bounds: Indices) -> Indices:
     """The positions of `owners` in sorted order, given the bounds that they have once sorted."""
     order, filled = np.empty(len(owners), np.int32), bounds[:-1].copy()
     for at, owner in enumerate(owners):

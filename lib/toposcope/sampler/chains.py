@@ -1,7 +1,7 @@
 """One shard's side of AD-LDA: its state, and what a round does to it. No Spark."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +9,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats, Indices
+from toposcope.core.ragged import owners_of
+from toposcope.core.topic_lists import lists_of, matrix_of
 from toposcope.resolver.candidates import Candidates
-from toposcope.resolver.evidence import NO_EVIDENCE, Evidence, gather_evidence, own_usage
-from toposcope.resolver.groups import group_mentions
+from toposcope.resolver.evidence import gather_evidence, own_usage
+from toposcope.resolver.groups import group_mentions, single_mentions
+from toposcope.resolver.interface import Beliefs, Choices, Resolver, Surroundings
+from toposcope.resolver.loglinear import LogLinear
 from toposcope.resolver.shards import Shard
 from toposcope.resolver.votes import Lexicon
-from toposcope.resolver.weights import Beliefs, flat_beliefs, weigh
 from toposcope.sampler import kernel
-from toposcope.sampler.counts import count_topics, lists_of, log_likelihood, matrix_of
+from toposcope.sampler.counts import count_topics, log_likelihood
 from toposcope.sampler.settings import ModelSettings
-from toposcope.sampler.topic_priors import Anchors, full_anchors, opening_options, paper_anchors
+from toposcope.sampler.topic_priors import TopicPriors, full_priors, opening_options, paper_priors
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Problem:
     settings: ModelSettings
     candidates: Candidates
     vocabulary: pa.Array
+    resolver: Resolver = field(default_factory=LogLinear)
 
     @property
     def topics(self) -> int:
@@ -47,7 +51,7 @@ class Round:
 class Report(NamedTuple):
     """What shards tell each other after a round."""
 
-    word_ids: Array
+    word_ids: Indices
     counts: sparse.csr_array  # Those words by topics.
     log_likelihoods: dict[int, float]  # Of each shard's passages.
     usage: sparse.csr_array  # One row: how much each candidate is meant.
@@ -56,17 +60,17 @@ class Report(NamedTuple):
 class Draws(NamedTuple):
     """The part of a chain that every round changes."""
 
-    topics: Array
-    tally: Array  # The published model's: each option's probability, summed over the kept sweeps.
+    topics: Indices
+    tally: Floats  # The published model's: each option's probability, summed over the kept sweeps.
     mixtures: sparse.csr_array  # Passages by topics, summed over the kept rounds.
 
 
 class Chain(NamedTuple):
     shard: Shard
-    word_ids: Array  # The shard's words in the vocabulary.
+    word_ids: Indices  # The shard's words in the vocabulary.
     beliefs: Beliefs
     usage: sparse.csr_array  # What the beliefs add to a report.
-    anchors: Anchors
+    priors: TopicPriors
     draws: Draws
 
 
@@ -74,14 +78,16 @@ def start_chain(shard: Shard, problem: Problem) -> Chain:
     """A chain in which no token has a topic yet."""
     candidates = problem.candidates
     if problem.settings.kind == "paper":
-        beliefs = flat_beliefs(shard, candidates)
-        anchors = paper_anchors(shard, beliefs, candidates)
+        beliefs = _flat_beliefs(shard, candidates)
+        priors = paper_priors(shard, beliefs, candidates)
     else:
-        beliefs, _ = weigh(shard, *group_mentions(shard, candidates), NO_EVIDENCE, candidates)
-        anchors = full_anchors(shard, beliefs, candidates, problem.settings.backgrounds)
+        beliefs = problem.resolver.weigh(
+            Choices(shard, candidates, group_mentions(shard, candidates))
+        )
+        priors = full_priors(shard, beliefs, candidates, problem.settings.backgrounds)
     word_ids = pc.index_in(shard.words, problem.vocabulary).to_numpy()
     usage = _usage(beliefs, candidates)
-    return Chain(shard, word_ids, beliefs, usage, anchors, no_draws(shard, problem))
+    return Chain(shard, word_ids, beliefs, usage, priors, no_draws(shard, problem))
 
 
 def no_draws(shard: Shard, problem: Problem) -> Draws:
@@ -89,32 +95,30 @@ def no_draws(shard: Shard, problem: Problem) -> Draws:
     return Draws(kernel.unassigned(len(shard.tokens.owner), problem.topics), np.zeros(0), mixtures)
 
 
-def evidence_for(chain: Chain, problem: Problem, corpus: Report) -> Evidence:
-    """What the other documents say about the chain's slots, by the report of the last round."""
+def choices_of(chain: Chain, problem: Problem, corpus: Report) -> Choices:
+    """The chain's groups, with what the other documents said of them in the last round."""
     groups, cells = chain.beliefs.groups, problem.candidates.cells
     own = own_usage(groups, chain.beliefs.probability), chain.draws.topics
     lexicon = Lexicon(corpus.counts[chain.word_ids], cells, _totals(corpus)[: len(cells)])
     rest = corpus.usage.toarray()[0], lexicon
-    return gather_evidence(chain.shard, groups, own, rest, problem.candidates)
-
-
-def reweigh(chain: Chain, problem: Problem, corpus: Report) -> Beliefs:
-    shard, candidates = chain.shard, problem.candidates
-    evidence = evidence_for(chain, problem, corpus)
-    return weigh(shard, *group_mentions(shard, candidates), evidence, candidates)[0]
+    evidence = gather_evidence(chain.shard, groups, own, rest, problem.candidates)
+    return Choices(chain.shard, problem.candidates, groups, evidence)
 
 
 def reweighed(chain: Chain, problem: Problem, corpus: Report) -> Chain:
     """The chain with the corpus's evidence in its beliefs."""
-    candidates, beliefs = problem.candidates, reweigh(chain, problem, corpus)
-    anchors = full_anchors(chain.shard, beliefs, candidates, problem.settings.backgrounds)
-    return chain._replace(beliefs=beliefs, usage=_usage(beliefs, candidates), anchors=anchors)
+    candidates, beliefs = (
+        problem.candidates,
+        problem.resolver.weigh(choices_of(chain, problem, corpus)),
+    )
+    priors = full_priors(chain.shard, beliefs, candidates, problem.settings.backgrounds)
+    return chain._replace(beliefs=beliefs, usage=_usage(beliefs, candidates), priors=priors)
 
 
 def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tuple[Draws, Report]:
     """Sweep one shard against the whole `corpus` as it stood when the round began."""
     settings, size, tokens = problem.settings, problem.topics, chain.shard.tokens
-    draws, (options, priors) = chain.draws, chain.anchors
+    draws, (options, priors) = chain.draws, chain.priors
     topics = draws.topics.copy()
     tally = draws.tally.copy() if len(draws.tally) else np.zeros(len(options.topic))
     if (is_paper := settings.kind == "paper") and step.number == 0:
@@ -125,8 +129,12 @@ def run_round(chain: Chain, problem: Problem, step: Round, corpus: Report) -> tu
     totals, seating = _totals(corpus), kernel.seat_tokens(tokens, topics, priors, size)
     smoothing = settings.alpha, settings.beta, len(problem.vocabulary) * settings.beta
     seeds = np.random.SeedSequence([settings.seed, chain.shard.number, step.number])
+    state, given = (
+        kernel.State(topics, seating, totals, tally),
+        kernel.Given(options, others, smoothing),
+    )
     for seed in seeds.generate_state(step.sweeps, np.uint64):
-        kernel.sweep(tokens, topics, seating, options, others, totals, smoothing, seed, tally)
+        kernel.sweep(tokens, state, given, seed)
     prior = matrix_of(priors, size).copy()
     prior.sum_duplicates()
     mixtures = matrix_of(kernel.seated_lists(seating, size), size)
@@ -158,7 +166,14 @@ def merge_reports(reports: Sequence[Report], problem: Problem) -> Report:
     return Report(np.arange(words, dtype=np.int32), counts, likelihoods, usage)
 
 
-def _totals(corpus: Report) -> Array:
+def _flat_beliefs(shard: Shard, candidates: Candidates) -> Beliefs:
+    """Each mention on its own, with equal weights and no unknown places."""
+    groups, nothing = single_mentions(shard, candidates), np.zeros(len(shard.mentions))
+    probability = 1 / np.diff(groups.bounds)[owners_of(groups.bounds)]
+    return Beliefs(groups, probability, Surroundings(np.full(len(nothing), -1), nothing, nothing))
+
+
+def _totals(corpus: Report) -> Floats:
     counts = corpus.counts
     return np.bincount(counts.indices, counts.data, counts.shape[1]).astype(np.float64)
 

@@ -5,24 +5,14 @@ import math
 import numpy as np
 from scipy import sparse
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.compilation import compiled
-from toposcope.core.ragged import Array
-from toposcope.sampler.kernel import Lists
+from toposcope.core.topic_lists import Lists, lists_of, matrix_of
 
 
-def count_topics(bounds: Array, topics: Array, size: int) -> sparse.csr_array:
+def count_topics(bounds: Indices, topics: Indices, size: int) -> sparse.csr_array:
     """How often each list holds each of `size` topics."""
     return matrix_of(_count(bounds, topics, size), size)
-
-
-def matrix_of(lists: Lists, size: int) -> sparse.csr_array:
-    parts = lists.weight, lists.topic, lists.bounds.astype(np.int32)
-    return sparse.csr_array(parts, shape=(len(lists.bounds) - 1, size))
-
-
-def lists_of(matrix: sparse.csr_array) -> Lists:
-    weights = matrix.data.astype(np.float32)
-    return Lists(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), weights)
 
 
 def log_likelihood(counts: sparse.csr_array, smoothing: float) -> float:
@@ -32,7 +22,7 @@ def log_likelihood(counts: sparse.csr_array, smoothing: float) -> float:
 
 
 @compiled
-def _count(bounds: Array, topics: Array, size: int) -> Lists:
+def _count(bounds: Indices, topics: Indices, size: int) -> Lists:
     ends, place = np.zeros(len(bounds), np.int64), np.full(size, -1)
     listed, weight = np.empty(len(topics), np.int32), np.empty(len(topics), np.int32)
     filled = 0
@@ -48,7 +38,7 @@ def _count(bounds: Array, topics: Array, size: int) -> Lists:
 
 
 @compiled
-def _log_beta(bounds: Array, weights: Array, smoothing: float, size: int) -> float:
+def _log_beta(bounds: Indices, weights: Floats, smoothing: float, size: int) -> float:
     """The sum over rows of log B(weights + smoothing) - log B(smoothing)."""
     total, each, whole = 0.0, math.lgamma(smoothing), math.lgamma(size * smoothing)
     small = np.array([math.lgamma(count + smoothing) for count in range(64)])

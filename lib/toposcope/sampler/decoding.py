@@ -4,16 +4,12 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from toposcope.core.ragged import Array, owners_of
+from toposcope.core.arrays import Indices
+from toposcope.core.ragged import best_of, owners_of
+from toposcope.resolver.answers import mention_table, runner_up_table
 from toposcope.resolver.candidates import Candidates
-from toposcope.resolver.resolution import (
-    mention_table,
-    resolve_by_cell,
-    resolve_by_weight,
-    runner_up_table,
-)
-from toposcope.resolver.shards import HELD
-from toposcope.sampler.chains import Chain, Problem, Report, reweigh
+from toposcope.resolver.interface import Answers
+from toposcope.sampler.chains import Chain, Problem, Report, choices_of
 from toposcope.sampler.locations import document_locations, passage_locations
 from toposcope.schema.geography import (
     DOCUMENT_LOCATIONS,
@@ -33,17 +29,16 @@ def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table
     """One shard's rows of each table in `DECODED`."""
     shard, candidates, beliefs = chain.shard, problem.candidates, chain.beliefs
     if problem.settings.kind == "paper":
-        answers = resolve_by_cell(
-            chain.beliefs, chain.anchors.options, chain.draws.tally, candidates
-        )
+        answers = _answer_by_cell(chain, candidates)
     else:
-        beliefs = reweigh(chain, problem, corpus)
-        answers = resolve_by_weight(beliefs, candidates, shard.column(HELD))
+        choices = choices_of(chain, problem, corpus)
+        beliefs = problem.resolver.weigh(choices)
+        answers = problem.resolver.answer(choices, beliefs)
     by_passage = chain.draws.mixtures[:, : len(candidates.cells)]
     doc = shard.passages["doc"].to_numpy()
     # With no place to hold it, a document's words drift into any region that is empty.
-    is_anchored = np.isin(doc, shard.column("doc")[answers.place >= 0])
-    by_passage = sparse.diags_array(is_anchored.astype(np.float32), format="csr") @ by_passage
+    has_place = np.isin(doc, shard.column("doc")[answers.place >= 0])
+    by_passage = sparse.diags_array(has_place.astype(np.float32), format="csr") @ by_passage
     documents = {"doc_id": shard.doc_ids}
     passages = {"doc_id": shard.doc_ids.take(doc), "start_char": shard.passages["start_char"]}
     membership = sparse.csr_array(
@@ -60,6 +55,17 @@ def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table
         DOCUMENT_LOCATIONS: documents | _at(centre, candidates),
     }
     return {table.name: table.of(columns) for table, columns in rows.items()}
+
+
+def _answer_by_cell(chain: Chain, candidates: Candidates) -> Answers:
+    """The published model: the cell that was sampled most, and its most prominent entry."""
+    groups, options, tally = chain.beliefs.groups, chain.priors.options, chain.draws.tally
+    option, owners = best_of(options.bounds, tally), owners_of(options.bounds)
+    shares = tally / np.bincount(owners, tally)[owners]
+    topic = np.append(options.topic, -1)[option]
+    in_cell = candidates.geography.topic[groups.candidate] == topic[owners_of(groups.bounds)]
+    place = np.append(groups.candidate, -1)[best_of(groups.bounds, in_cell)]
+    return Answers(place, np.full(len(place), -1), np.append(shares, 0)[option])
 
 
 def _shares(counts: sparse.csr_array) -> sparse.csr_array:
@@ -83,9 +89,8 @@ def _regions(
     return columns | {"cell": candidates.cells[shares.indices], "share": shares.data}
 
 
-def _at(chosen: Array, candidates: Candidates) -> dict[str, pa.Array]:
+def _at(chosen: Indices, candidates: Candidates) -> dict[str, pa.Array]:
     """The place and position of each chosen candidate, or nulls for -1."""
     places = candidates.take(chosen)
-    return {name: places[name] for name in ("place_id", "lat", "lon", "cell")} | {
-        "place": places["name"]
-    }
+    columns = {name: places[name] for name in ("place_id", "lat", "lon", "cell")}
+    return columns | {"place": places["name"]}

@@ -17,8 +17,11 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array, bounds_of, ranges
+from toposcope.core.ragged import bounds_of, ranges
+from toposcope.core.topic_lists import Lists
+from toposcope.resolver.shards import TokenIndex
 
 _LANES = np.uint64(8)  # Sums that run side by side, so that no addition waits for the one before.
 _BLOCK_BITS = np.uint64(5)
@@ -27,42 +30,42 @@ _LOOKAHEAD = 4
 _ONE = np.uint64(1)
 
 
-class Lists(NamedTuple):
-    """A list of weighted topics for each passage, toponym or word."""
-
-    bounds: Array
-    topic: Array
-    weight: Array
-
-
-class TokenIndex(NamedTuple):
-    """A shard's tokens, ordered by word and then by position."""
-
-    word_bounds: Array
-    owner: Array  # The token's passage, or for a toponym the complement (~) of its number.
-    toponym_passage: Array
-    passage_bounds: Array  # Where each passage's tokens would be, were they ordered by position.
-
-
 class Seating(NamedTuple):
     """Each passage's n_pk + prior_pk as a list of seats, from `spans[p, 0]` to `spans[p, 1]`.
 
     A topic may have several seats. Empty ones follow, so that a list can be read in whole lanes.
     """
 
-    spans: Array
-    topic: Array
-    weight: Array
-    seat: Array  # Of each token. Seat 0 is no passage's, and takes those that have no topic.
+    spans: Indices
+    topic: Indices
+    weight: Floats
+    seat: Indices  # Of each token. Seat 0 is no passage's, and takes those that have no topic.
 
 
-def unassigned(tokens: int, size: int) -> Array:
+class State(NamedTuple):
+    """What a sweep changes."""
+
+    topics: Indices  # Of each token.
+    seating: Seating
+    totals: Floats  # Each topic's count over the whole corpus.
+    tally: Floats  # Each option's probability is added to it.
+
+
+class Given(NamedTuple):
+    """What a sweep holds fixed."""
+
+    options: Lists  # Of each toponym. One that has none may take any topic.
+    others: Lists  # Each word's counts outside these tokens.
+    smoothing: tuple[float, float, float]  # Alpha, beta and V * beta.
+
+
+def unassigned(tokens: int, size: int) -> Indices:
     """Topics for tokens that have none yet. With `size` topics, the number `size` means none."""
     return np.full(tokens, size, np.uint16 if size < 2**16 else np.uint32)
 
 
 @compiled
-def seat_tokens(tokens: TokenIndex, topics: Array, priors: Lists, size: int) -> Seating:
+def seat_tokens(tokens: TokenIndex, topics: Indices, priors: Lists, size: int) -> Seating:
     """A seat for each token and each entry of the prior, with room for a sweep's new ones."""
     spans, room = np.empty((len(priors.bounds) - 1, 2), np.uint32), 1
     for passage in range(len(spans)):
@@ -115,24 +118,10 @@ def _merge_seats(seating: Seating, size: int) -> None:
 
 
 @compiled
-def sweep(
-    tokens: TokenIndex,
-    topics: Array,
-    seating: Seating,
-    options: Lists,
-    others: Lists,
-    totals: Array,
-    smoothing: tuple[float, float, float],
-    seed: np.uint64,
-    tally: Array,
-) -> None:
-    """Draw every token's topic once, updating `topics`, `seating` and `totals` in place.
-
-    `others` holds each word's counts outside these tokens, and `totals` each topic's count over
-    everything. `smoothing` is alpha, beta and V * beta. A toponym with no options may take any
-    topic. Each option's probability is added to `tally`.
-    """
-    alpha, beta, all_beta = smoothing
+def sweep(tokens: TokenIndex, drawn: State, given: Given, seed: np.uint64) -> None:
+    """Draw every token's topic once, in place."""
+    topics, seating, totals, tally = drawn
+    options, others, (alpha, beta, all_beta) = given
     word_bounds, owner, toponym_passage, _ = tokens
     spans, seated, weights, seat = seating
     _merge_seats(seating, len(totals))
@@ -209,7 +198,7 @@ def sweep(
 
 
 @inlined
-def _passage_of(owner: Array, toponym_passage: Array, token: Any) -> Any:
+def _passage_of(owner: Indices, toponym_passage: Indices, token: Any) -> Any:
     code = owner[np.uint64(token)]
     return np.uint64(code if code >= 0 else toponym_passage[~code])
 
@@ -224,14 +213,14 @@ def _uniform(state: np.uint64) -> tuple[np.uint64, Any]:
 
 
 @inlined
-def _new_seat(spans: Array, passage: Any) -> Any:
+def _new_seat(spans: Indices, passage: Any) -> Any:
     spans[passage, 1] += 1
     return np.uint64(spans[passage, 1] - 1)
 
 
 @inlined
 def _weigh_seats(
-    seated: Array, weights: Array, start: Any, stop: Any, factor: Array, lanes: Array
+    seated: Indices, weights: Floats, start: Any, stop: Any, factor: Floats, lanes: Floats
 ) -> Any:
     """The mass of a passage's seats. `lanes` gets the sum before each lane."""
     a = b = c = d = e = f = g = h = np.float32(0)
@@ -253,13 +242,19 @@ def _weigh_seats(
 
 
 @inlined
-def _mass(seated: Array, weights: Array, factor: Array, at: Any) -> Any:
+def _mass(seated: Indices, weights: Floats, factor: Floats, at: Any) -> Any:
     return weights[at] * factor[seated[at]]
 
 
 @inlined
 def _draw_seat(
-    seated: Array, weights: Array, start: Any, stop: Any, factor: Array, lanes: Array, target: float
+    seated: Indices,
+    weights: Floats,
+    start: Any,
+    stop: Any,
+    factor: Floats,
+    lanes: Floats,
+    target: float,
 ) -> Any:
     lane = np.uint64(0)
     for other in range(1, 8):
@@ -272,13 +267,13 @@ def _draw_seat(
 
 
 @inlined
-def _draw_any(factor: Array, blocks: Array, left: float, partial: Array) -> Any:
+def _draw_any(factor: Floats, blocks: Floats, left: float, partial: Floats) -> Any:
     block, left = _find(blocks, np.uint64(0), np.uint64(len(blocks)), left, partial)
     return _find(factor, block << _BLOCK_BITS, _ONE << _BLOCK_BITS, left, partial)[0]
 
 
 @inlined
-def _find(masses: Array, first: Any, size: Any, left: float, partial: Array) -> tuple[Any, float]:
+def _find(masses: Floats, first: Any, size: Any, left: float, partial: Floats) -> tuple[Any, float]:
     """Where the running sum passes `left`, and what is left there. It goes four at a time,
     and counts where a search would stop, since the processor could not guess that."""
     total, passed, step = 0.0, np.uint64(0), _STRIDE
@@ -300,7 +295,7 @@ def _find(masses: Array, first: Any, size: Any, left: float, partial: Array) -> 
 
 
 @compiled
-def _spread(seating: Seating, passage: Any, spread: Array, keep: float) -> None:
+def _spread(seating: Seating, passage: Any, spread: Floats, keep: float) -> None:
     """Add a passage's seats to a dense array, or with `keep` at 0, clear them."""
     for at in range(seating.spans[passage, 0], seating.spans[passage, 1]):
         spread[seating.topic[at]] = keep * (spread[seating.topic[at]] + seating.weight[at])
@@ -310,11 +305,11 @@ def _spread(seating: Seating, passage: Any, spread: Array, keep: float) -> None:
 def _draw_option(
     options: Lists,
     toponym: int,
-    spread: Array,
-    factor: Array,
+    spread: Floats,
+    factor: Floats,
     alpha: float,
     uniform: float,
-    tally: Array,
+    tally: Floats,
 ) -> Any:
     first, last = options.bounds[toponym], options.bounds[toponym + 1]
     total = running = 0.0

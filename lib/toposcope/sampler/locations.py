@@ -5,30 +5,31 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array, best_of, bounds_by_owner
+from toposcope.core.ragged import best_of, bounds_by_owner
 from toposcope.resolver.candidates import Candidates
-from toposcope.resolver.resolution import Answers
+from toposcope.resolver.interface import Answers
 from toposcope.resolver.shards import Shard
 from toposcope.sampler.topic_priors import presence
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
 _SETTING_KM = 300.0
-_REACH = 40  # In mentions, on each side of a passage.
+_WINDOW = 40  # In mentions, on each side of a passage.
 _BORROWED = 0.25  # The weight of a place in the next passage, beside one in the passage itself.
 _CENTRAL_KM = (20.0, 400.0)
 
 
 class _Visits(NamedTuple):
-    owner: Array
-    candidate: Array
-    weight: Array
-    xyz: Array
+    owner: Indices
+    candidate: Indices
+    weight: Floats
+    xyz: Floats
 
 
 def passage_locations(
     shard: Shard, answers: Answers, candidates: Candidates, shares: sparse.csr_array
-) -> Array:
+) -> Indices:
     """The candidate that is most central to each passage's regions, or -1.
 
     A passage that names no place there takes one from the passages around it.
@@ -38,15 +39,15 @@ def passage_locations(
     regions = EARTH_RADIUS_KM * unit_vectors(*candidates.grid.centre(candidates.cells))
     bounds = bounds_by_owner(visits.owner, len(shard.passages))
     setting = shares.indptr.astype(np.int64), regions[shares.indices], shares.data
-    return _most_central_nearby(doc_bounds, bounds, visits, *setting)
+    return _most_central_nearby(doc_bounds, bounds, visits, setting)
 
 
-def document_locations(shard: Shard, answers: Answers, candidates: Candidates) -> Array:
+def document_locations(shard: Shard, answers: Answers, candidates: Candidates) -> Indices:
     """The candidate that has the most of each document's mentions near it, or -1."""
     visits = _visits(shard, answers, candidates, "doc")
     pairs = visits.owner.astype(np.int64) * len(candidates.table) + visits.candidate
     _, first, inverse = np.unique(pairs, return_index=True, return_inverse=True)
-    places = _Visits(*(column[first] for column in visits))
+    places = _Visits._make(column[first] for column in visits)
     places = places._replace(weight=np.bincount(inverse, visits.weight).astype(np.float64))
     bounds = bounds_by_owner(places.owner, len(shard.doc_ids))
     return np.append(places.candidate, -1)[best_of(bounds, _centrality(bounds, places))]
@@ -62,14 +63,14 @@ def _visits(shard: Shard, answers: Answers, candidates: Candidates, unit: str) -
 
 @compiled
 def _most_central_nearby(
-    doc_bounds: Array, bounds: Array, visits: _Visits, regions: Array, xyz: Array, share: Array
-) -> Array:
-    chosen = np.full(len(bounds) - 1, -1)
+    doc_bounds: Indices, bounds: Indices, visits: _Visits, setting: tuple[Indices, Floats, Floats]
+) -> Indices:
+    (regions, xyz, share), chosen = setting, np.full(len(bounds) - 1, -1)
     for doc in range(len(doc_bounds) - 1):
         first, last = bounds[doc_bounds[doc]], bounds[doc_bounds[doc + 1]]
         for passage in range(doc_bounds[doc], doc_bounds[doc + 1]):
             best, own = 0.0, range(bounds[passage], bounds[passage + 1])
-            for visit in range(max(first, own.start - _REACH), min(last, own.stop + _REACH)):
+            for visit in range(max(first, own.start - _WINDOW), min(last, own.stop + _WINDOW)):
                 apart = abs(visits.owner[visit] - passage)
                 score = visits.weight[visit] * (_BORROWED / apart if apart else 1.0)
                 if not apart:
@@ -86,7 +87,7 @@ def _most_central_nearby(
 
 
 @compiled
-def _centrality(bounds: Array, places: _Visits) -> Array:
+def _centrality(bounds: Indices, places: _Visits) -> Floats:
     scores = np.zeros(len(places.weight))
     for place, doc in enumerate(places.owner):
         for other in range(bounds[doc], bounds[doc + 1]):
@@ -97,7 +98,7 @@ def _centrality(bounds: Array, places: _Visits) -> Array:
 
 
 @inlined
-def _closeness(points: Array, point: int, others: Array, other: int, scale_km: float) -> float:
+def _closeness(points: Floats, point: int, others: Floats, other: int, scale_km: float) -> float:
     squared = 0.0
     for axis in range(3):
         squared += (points[point, axis] - others[other, axis]) ** 2

@@ -40,7 +40,7 @@ class Fit:
     kept: sparse.csr_array  # The sum of its counts over the rounds after burn-in.
     samples: int = 0
     trace: tuple[tuple[int, int, float], ...] = ()  # Round, sweeps so far, log-likelihood.
-    resting: tuple[Report, ...] = ()  # Of documents that count, but have no chain.
+    unchanged: tuple[Report, ...] = ()  # Of documents that count, but are not sampled again.
 
     @property
     def mean_counts(self) -> sparse.csr_array:
@@ -91,11 +91,14 @@ def warm_schedule(settings: ModelSettings, change: float) -> list[Round]:
     return rounds
 
 
-def opening_fit(problem: Problem, earlier: Report | None = None, stands: bool = False) -> Fit:
-    """The state before the first round. With an `earlier` report, the start is warm."""
+def opening_fit(problem: Problem, earlier: Report | None = None, is_kept: bool = False) -> Fit:
+    """The state before the first round. With an `earlier` report, the start is warm.
+
+    That report `is_kept` in every round if its documents are not sampled again.
+    """
     opening = earlier or opening_report(problem)
     nothing = sparse.csr_array(opening.counts.shape, dtype=np.int64)
-    return Fit(opening, nothing, resting=(opening,) * stands)
+    return Fit(opening, nothing, unchanged=(opening,) * is_kept)
 
 
 def run_rounds(
@@ -103,7 +106,7 @@ def run_rounds(
 ) -> Iterator[Fit]:
     """The state after each of the rounds that `state` has not had yet."""
     for step in steps[len(state.trace) :]:
-        report = merge_reports([*chains.advance(step, state.report), *state.resting], problem)
+        report = merge_reports([*chains.advance(step, state.report), *state.unchanged], problem)
         report.counts.sort_indices()  # Whichever task had which shard, the counts look the same.
         sweeps = sum(done.sweeps for done in steps[: step.number + 1])
         state = Fit(
@@ -111,7 +114,7 @@ def run_rounds(
             state.kept + report.counts if step.keep else state.kept,
             state.samples + step.keep,
             (*state.trace, (step.number, sweeps, _log_likelihood(report, problem.settings.beta))),
-            state.resting,
+            state.unchanged,
         )
         yield state
 

@@ -4,20 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toposcope.core.arrays import Floats, Indices, Mask
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
+from toposcope.core.ragged import bounds_by_owner, bounds_of, owners_of, ranges
+from toposcope.core.topic_lists import Lists
 from toposcope.gazetteer.grid import positions_in
 from toposcope.resolver.candidates import Candidates
+from toposcope.resolver.interface import Beliefs
 from toposcope.resolver.shards import Shard
-from toposcope.resolver.weights import Beliefs
-from toposcope.sampler.kernel import Lists
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
 _REGIONAL_MASS = 30.0  # A passage's prior over regions, in tokens.
 _BACKGROUND_MASS = 60.0
 _NEGLIGIBLE = 0.02
-_REACH = 40  # How many candidates on each side of a passage can bear on its setting.
-_AREA_REACH = 2  # In passages.
+_WINDOW = 40  # How many candidates on each side of a passage can bear on its setting.
+_AREA_WINDOW = 2  # In passages.
 _AGREEMENT_KM = 350.0
 _MOST_REGIONS = 6
 _NEIGHBOUR_SHARE = 0.01
@@ -26,29 +27,29 @@ _DEMONYM_WEIGHT = 0.2
 _ASIDE_WEIGHT = 1e-5  # Not 0: a document that is one long list still has its places.
 
 
-class Anchors(NamedTuple):
-    options: Lists
-    priors: Lists
+class TopicPriors(NamedTuple):
+    options: Lists  # Of each toponym.
+    passages: Lists
 
 
-class _Votes(NamedTuple):
+class _Likely(NamedTuple):
     """The likely candidates of all mentions, in order of position."""
 
-    passage_bounds: Array
-    passage: Array
-    candidate: Array
-    weight: Array
+    passage_bounds: Indices
+    passage: Indices
+    candidate: Indices
+    weight: Floats
 
 
 class _Map(NamedTuple):
-    topic: Array  # Of each candidate.
-    cover_bounds: Array
-    cover: Array
-    xyz: Array  # Of each topic.
-    neighbours: Array
+    topic: Indices  # Of each candidate.
+    cover_bounds: Indices
+    cover: Indices
+    xyz: Floats  # Of each topic.
+    neighbours: Indices
 
 
-def paper_anchors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> Anchors:
+def paper_priors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> TopicPriors:
     """The published model: a toponym takes any cell that holds an entry, and there is no prior."""
     size = max(len(candidates.cells), 1)
     topics = candidates.geography.topic[beliefs.groups.candidate]
@@ -58,7 +59,7 @@ def paper_anchors(shard: Shard, beliefs: Beliefs, candidates: Candidates) -> Anc
     bounds = bounds_by_owner(mention, len(shard.mentions))
     options = Lists(bounds, topic.astype(np.int32), np.ones(len(topic), np.float32))
     nothing = np.zeros(len(shard.passages) + 1, np.int64)
-    return Anchors(options, Lists(nothing, np.zeros(0, np.int32), np.zeros(0, np.float32)))
+    return TopicPriors(options, Lists(nothing, np.zeros(0, np.int32), np.zeros(0, np.float32)))
 
 
 def opening_options(shard: Shard, options: Lists) -> Lists:
@@ -75,9 +76,9 @@ def opening_options(shard: Shard, options: Lists) -> Lists:
     return options._replace(weight=(names[in_cell] ** 6.0).astype(np.float32))
 
 
-def full_anchors(
+def full_priors(
     shard: Shard, beliefs: Beliefs, candidates: Candidates, backgrounds: int
-) -> Anchors:
+) -> TopicPriors:
     """Options from the candidates' weights, and priors from the places in and around a passage."""
     mention, candidate, probability = likely_candidates(beliefs)
     passage = shard.tokens.toponym_passage[mention]
@@ -85,19 +86,18 @@ def full_anchors(
     # Several names show where a passage is set. One name over and over may be a person or a home.
     uses = np.bincount(beliefs.groups.of_mention)[beliefs.groups.of_mention]
     weight /= uses[mention] ** _REPETITION
-    votes = _Votes(bounds_by_owner(passage, len(shard.passages)), passage, candidate, weight)
+    likely = _Likely(bounds_by_owner(passage, len(shard.passages)), passage, candidate, weight)
     world = _map(candidates)
     doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
-    priors = _priors(doc_bounds, votes, world, backgrounds)
+    priors = _priors(doc_bounds, likely, world, backgrounds)
     aside = shard.column("aside")
     kept = ~aside[mention]
-    bounds = bounds_by_owner(mention[kept], len(shard.mentions))
-    mentions = shard.tokens.toponym_passage, aside
-    options = _options(mentions, bounds, candidate[kept], probability[kept], world, priors)
-    return Anchors(options, priors)
+    meant = bounds_by_owner(mention[kept], len(aside)), candidate[kept], probability[kept]
+    options = _options((shard.tokens.toponym_passage, aside), meant, world, priors)
+    return TopicPriors(options, priors)
 
 
-def likely_candidates(beliefs: Beliefs) -> tuple[Array, Array, Array]:
+def likely_candidates(beliefs: Beliefs) -> tuple[Indices, Indices, Floats]:
     """Mention, candidate and probability, for the mentions that are probably in the gazetteer."""
     groups, owners = beliefs.groups, owners_of(beliefs.groups.bounds)
     known = np.bincount(owners, beliefs.probability, len(groups.doc)) > 0.5
@@ -108,7 +108,7 @@ def likely_candidates(beliefs: Beliefs) -> tuple[Array, Array, Array]:
     return owners_of(bounds_of(lengths)), groups.candidate[slots], beliefs.probability[slots]
 
 
-def presence(shard: Shard, candidates: Candidates, mention: Array, candidate: Array) -> Array:
+def presence(shard: Shard, candidates: Candidates, mention: Indices, candidate: Indices) -> Floats:
     """How much a mention suggests being there: little for a demonym, a continent or an index."""
     weight = np.where(shard.column("demonym"), _DEMONYM_WEIGHT, 1)
     weight *= np.where(shard.column("aside"), _ASIDE_WEIGHT, 1)
@@ -128,19 +128,19 @@ def _map(candidates: Candidates) -> _Map:
 
 
 @compiled
-def _priors(doc_bounds: Array, votes: _Votes, world: _Map, backgrounds: int) -> Lists:
+def _priors(doc_bounds: Indices, likely: _Likely, world: _Map, backgrounds: int) -> Lists:
     regions, passages = len(world.xyz), doc_bounds[-1]
     room = passages * (_MOST_REGIONS + 8 + backgrounds)
     bounds = np.zeros(passages + 1, np.int64)
     topic, weight = np.empty(room, np.int32), np.empty(room, np.float32)
     mass, touched, filled = np.zeros(regions), np.empty(regions, np.int32), 0
     for doc in range(len(doc_bounds) - 1):
-        first = votes.passage_bounds[doc_bounds[doc]]
-        last = votes.passage_bounds[doc_bounds[doc + 1]]
+        first = likely.passage_bounds[doc_bounds[doc]]
+        last = likely.passage_bounds[doc_bounds[doc + 1]]
         for passage in range(doc_bounds[doc], doc_bounds[doc + 1]):
-            low = max(first, votes.passage_bounds[passage] - _REACH)
-            high = min(last, votes.passage_bounds[passage + 1] + _REACH)
-            count = _collect(votes, low, high, passage, world, mass, touched)
+            low = max(first, likely.passage_bounds[passage] - _WINDOW)
+            high = min(last, likely.passage_bounds[passage + 1] + _WINDOW)
+            count = _collect(likely, low, high, passage, world, mass, touched)
             shares = _agreed(touched[:count], mass, world.xyz)
             for _ in range(min(count, _MOST_REGIONS)):
                 best = shares.argmax()
@@ -160,17 +160,17 @@ def _priors(doc_bounds: Array, votes: _Votes, world: _Map, backgrounds: int) -> 
 
 @inlined
 def _collect(
-    votes: _Votes, low: int, high: int, passage: int, world: _Map, mass: Array, touched: Array
+    likely: _Likely, low: int, high: int, passage: int, world: _Map, mass: Floats, touched: Indices
 ) -> int:
-    """Add up the votes by topic: first the points, then the areas, which follow the points."""
+    """Add up the weights by topic: first the points, then the areas, which follow the points."""
     count = 0
     for areas in (False, True):
-        for vote in range(low, high):
-            candidate, apart = votes.candidate[vote], abs(votes.passage[vote] - passage)
+        for entry in range(low, high):
+            candidate, apart = likely.candidate[entry], abs(likely.passage[entry] - passage)
             cover = world.cover[world.cover_bounds[candidate] : world.cover_bounds[candidate + 1]]
-            if (len(cover) > 1) != areas or (areas and count and apart > _AREA_REACH):
+            if (len(cover) > 1) != areas or (areas and count and apart > _AREA_WINDOW):
                 continue
-            weight, inside = votes.weight[vote] / (1 + apart / 2), 0.0
+            weight, inside = likely.weight[entry] / (1 + apart / 2), 0.0
             if not areas:
                 count = _add(mass, touched, count, world.topic[candidate], weight)
                 continue
@@ -187,7 +187,7 @@ def _collect(
 
 
 @inlined
-def _add(mass: Array, touched: Array, count: int, topic: int, weight: float) -> int:
+def _add(mass: Floats, touched: Indices, count: int, topic: int, weight: float) -> int:
     if mass[topic] == 0 and weight > 0:
         touched[count] = topic
         count += 1
@@ -196,12 +196,12 @@ def _add(mass: Array, touched: Array, count: int, topic: int, weight: float) -> 
 
 
 @inlined
-def _any_of(cover: Array, salt: int) -> int:
+def _any_of(cover: Indices, salt: int) -> int:
     return int(cover[salt * 2654435761 % 4294967291 % len(cover)])
 
 
 @inlined
-def _agreed(topics: Array, mass: Array, xyz: Array) -> Array:
+def _agreed(topics: Indices, mass: Floats, xyz: Floats) -> Floats:
     """Shares that favour a region whose surroundings are named too. `mass` is left empty."""
     shares, total = np.zeros(len(topics)), 0.0
     for at, topic in enumerate(topics):
@@ -219,10 +219,8 @@ def _agreed(topics: Array, mass: Array, xyz: Array) -> Array:
 
 @compiled
 def _options(
-    mentions: tuple[Array, Array],
-    bounds: Array,
-    candidate: Array,
-    probability: Array,
+    mentions: tuple[Indices, Mask],
+    meant: tuple[Indices, Indices, Floats],
     world: _Map,
     priors: Lists,
 ) -> Lists:
@@ -230,14 +228,14 @@ def _options(
 
     An unknown place may take any region of its passage, and a name in an index any background.
     """
-    passages, aside = mentions
+    (passages, aside), (bounds, candidate, probability) = mentions, meant
     room = (len(probability) + len(passages)) * np.diff(priors.bounds).max() + len(probability)
     topic, weight = np.empty(room, np.int32), np.empty(room, np.float32)
     ends, filled = np.zeros(len(bounds), np.int64), 0
     for mention, passage in enumerate(passages):
         setting = priors.topic[priors.bounds[passage] : priors.bounds[passage + 1]]
-        for vote in range(bounds[mention], bounds[mention + 1]):
-            place, first = candidate[vote], filled
+        for entry in range(bounds[mention], bounds[mention + 1]):
+            place, first = candidate[entry], filled
             cover = world.cover[world.cover_bounds[place] : world.cover_bounds[place + 1]]
             for region in setting[: len(setting) * (len(cover) > 1)]:
                 if cover[min(np.searchsorted(cover, region), len(cover) - 1)] == region:
@@ -245,7 +243,7 @@ def _options(
             if filled == first:
                 topic[filled] = _any_of(cover, passage) if len(cover) > 1 else world.topic[place]
                 filled += 1
-            weight[first:filled] = probability[vote] / (filled - first)
+            weight[first:filled] = probability[entry] / (filled - first)
         for region in setting[: len(setting) * (filled == ends[mention])]:
             if (region >= len(world.xyz)) == aside[mention]:
                 topic[filled], weight[filled], filled = region, 1, filled + 1

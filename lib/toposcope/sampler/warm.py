@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Indices
 from toposcope.files.locations import Location
 from toposcope.resolver.candidates import Candidates
 from toposcope.sampler.chains import Problem, Report, opening_report
 
-_RESTING = -1  # The shard number of the documents that are not sampled tonight.
+_UNCHANGED = -1  # The shard number of the documents that are not sampled tonight.
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Memory:
             return report
         rows = _positions(_keys(problem.candidates), self.usage["candidate"].combine_chunks())
         usage = sparse.csr_array(np.append(self.usage["usage"].to_numpy(), 0)[rows][None])
-        return report._replace(usage=usage, log_likelihoods={_RESTING: self.log_likelihood})
+        return report._replace(usage=usage, log_likelihoods={_UNCHANGED: self.log_likelihood})
 
 
 def write_memory(problem: Problem, report: Report, folder: Location) -> dict[str, float]:
@@ -81,7 +81,7 @@ def read_memory(
     return Memory(read("counts"), change, read("usage"), facts["log_likelihood"])
 
 
-def _cells(problem: Problem) -> Array:
+def _cells(problem: Problem) -> Indices:
     cells = problem.candidates.cells
     return np.append(cells, -1 - np.arange(problem.topics - len(cells))).astype(np.int32)
 
@@ -91,5 +91,5 @@ def _keys(candidates: Candidates) -> pa.ChunkedArray:
     return pc.binary_join_element_wise(table["place_id"].cast(pa.string()), table["toponym"], " ")
 
 
-def _positions(values: pa.ChunkedArray, among: pa.Array) -> Array:
+def _positions(values: pa.ChunkedArray, among: pa.Array) -> Indices:
     return pc.index_in(values, among).fill_null(-1).to_numpy()

@@ -20,7 +20,7 @@ _ACCOUNTED_FOR = ("corpus", "tagging", "gazetteer", "model", "store", "spark")
 
 
 def versions_of(settings: Settings, gazetteers: Gazetteers) -> dict[str, str]:
-    from toposcope.resolver.factors import FITTED
+    from toposcope.resolver.weights import FITTED
     from toposcope.tagging.taggers import tagger_version
 
     others = {name: value for name, value in asdict(settings).items() if name not in _ACCOUNTED_FOR}

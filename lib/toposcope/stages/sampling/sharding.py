@@ -10,7 +10,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
 from toposcope.core.packing import pack_evenly
-from toposcope.resolver.shards import HELD, SHARD_COLUMNS, Shard, build_shard
+from toposcope.resolver.shards import PREVIOUS, SHARD_COLUMNS, Shard, build_shard
 from toposcope.spark.pickles import keep
 from toposcope.spark.session import cores_of
 
@@ -31,7 +31,7 @@ def shard_rows(tagged: DataFrame, answers: DataFrame | None) -> DataFrame:
         return rows
     listed = f.sort_array(f.collect_list(f.struct("start_char", "end_char", "place_id")))
     return rows.join(
-        answers.groupBy("doc_id").agg(listed["place_id"].alias(HELD)), "doc_id", "left"
+        answers.groupBy("doc_id").agg(listed["place_id"].alias(PREVIOUS)), "doc_id", "left"
     )
 
 

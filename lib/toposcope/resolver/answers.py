@@ -1,0 +1,112 @@
+"""The answer for each mention."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.special import logit
+
+from toposcope.core.arrays import Floats, Indices, Mask
+from toposcope.core.ragged import (
+    best_of,
+    bounds_by_owner,
+    bounds_of,
+    owners_of,
+    ranges,
+    ranks_within,
+)
+from toposcope.gazetteer.variants import Variant
+from toposcope.resolver.candidates import Candidates
+from toposcope.resolver.interface import Answers, Beliefs, Choices
+from toposcope.resolver.shards import NEW, NO_PLACE, PREVIOUS, Shard
+
+RIGHT_KM = 161.0
+_LEAST_SUPPORT = 0.05  # Below this, the context says nothing about where an unknown place is.
+_PREVIOUS_ODDS = 2.0
+_RUNNERS_UP, _LEAST_RUNNER_UP = 3, 0.01
+
+
+class Chosen(NamedTuple):
+    """Each group's answer."""
+
+    point: Indices  # A candidate, or -1.
+    is_place: Mask  # Whether the group means that candidate, and does not merely lie near it.
+    log_odds: Floats  # Of being right, by the beliefs.
+    radius_km: Floats
+
+
+def choose(choices: Choices, beliefs: Beliefs) -> Chosen:
+    """The likeliest candidate, unless an unknown place is likelier still.
+
+    A mention's previous answer gives way only to one that is clearly likelier.
+    """
+    groups, candidates, probability = choices.groups, choices.candidates, beliefs.probability
+    centre, support, share = beliefs.surroundings
+    group, size, where = choices.group, len(groups.doc), candidates.geography
+    xyz, radius = np.vstack([where.xyz, np.full(3, np.inf)]), np.append(where.radius_km, 0)
+
+    def around(points: Indices) -> Floats:
+        """Each group's probability of meaning a candidate near its point."""
+        apart = np.linalg.norm(xyz[groups.candidate] - xyz[points][group], axis=1)
+        return np.bincount(group, probability * (apart < RIGHT_KM), size)
+
+    previous = np.full(size, NEW)
+    previous[groups.of_mention] = choices.shard.column(PREVIOUS)
+    is_previous = candidates.table["place_id"].to_numpy()[groups.candidate] == previous[group]
+    slot = best_of(groups.bounds, probability * _PREVIOUS_ODDS**is_previous)
+    best = np.append(groups.candidate, -1)[slot]
+    unknown = np.maximum(1 - np.bincount(group, probability, size), 0)
+    placed = np.minimum(share, 1) * support / (support + 0.5)
+    # An unknown place is only an answer as far as the context says where it is.
+    bias = _PREVIOUS_ODDS ** (np.append(is_previous, False)[slot] * 1 - (previous == NO_PLACE))
+    is_known = (best >= 0) & (bias * around(best) >= unknown * (0.3 + 0.7 * placed))
+    point = np.where(is_known, best, np.where(support > _LEAST_SUPPORT, centre, -1))
+    with np.errstate(invalid="ignore"):
+        at_centre = np.linalg.norm(xyz[point] - xyz[centre], axis=1) < RIGHT_KM
+    chance = logit(np.clip(around(point) + unknown * placed * at_centre, 1e-3, 1 - 1e-4))
+    is_namesake = np.append(candidates.table["variant"].to_numpy() == Variant.NAMESAKE, False)
+    return Chosen(point, is_known & ~is_namesake[point], chance, radius[point])
+
+
+def mention_table(shard: Shard, answers: Answers, candidates: Candidates) -> dict[str, pa.Array]:
+    """The columns of `mentions`."""
+    mentions, places = shard.mentions, candidates.take(answers.place)
+    points = candidates.take(np.maximum(answers.place, answers.near))
+    resolved = np.select([answers.place >= 0, answers.near >= 0], [0, 1], 2)
+    own = ("start_char", "end_char", "text", "demonym", "listed", "page")
+    return (
+        {"doc_id": shard.mention_doc_ids()}
+        | {name: mentions[name] for name in own}
+        | {"resolved_to": pa.array(["place", "region", "none"]).take(resolved)}
+        | {name: places[name] for name in ("place_id", "name", "kind")}
+        | {name: points[name] for name in ("lat", "lon", "cell")}
+        | {"country": _country(points), "confidence": answers.confidence}
+    )
+
+
+def runner_up_table(
+    shard: Shard, beliefs: Beliefs, answers: Answers, candidates: Candidates
+) -> dict[str, pa.Array]:
+    """The columns of `runners_up`: each mention's likeliest candidates besides its answer."""
+    groups = beliefs.groups
+    slots = np.flatnonzero(beliefs.probability >= _LEAST_RUNNER_UP)
+    bounds = bounds_by_owner(owners_of(groups.bounds)[slots], len(groups.doc))
+    lengths = np.diff(bounds)[groups.of_mention]
+    mention = owners_of(bounds_of(lengths))
+    slots = slots[ranges(bounds[groups.of_mention], lengths)]
+    others = groups.candidate[slots] != answers.place[mention]
+    mention, slots = mention[others], slots[others]
+    rank = ranks_within(mention, beliefs.probability[slots]) + 1
+    mention, slots, rank = (column[rank <= _RUNNERS_UP] for column in (mention, slots, rank))
+    places = candidates.take(groups.candidate[slots])
+    return (
+        {"doc_id": shard.mention_doc_ids().take(mention), "rank": rank}
+        | {name: shard.mentions[name].take(mention) for name in ("start_char", "end_char")}
+        | {name: places[name] for name in ("place_id", "name", "kind", "lat", "lon", "cell")}
+        | {"country": _country(places), "probability": beliefs.probability[slots]}
+    )
+
+
+def _country(places: pa.Table) -> pa.ChunkedArray:
+    return pc.if_else(pc.equal(places["country"], ""), None, places["country"])

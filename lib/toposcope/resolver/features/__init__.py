@@ -1,0 +1,1 @@
+"""The features of the log-linear resolver, one module for each family."""

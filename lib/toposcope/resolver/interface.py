@@ -1,0 +1,60 @@
+"""What the job, `geoparse` and the fitting tools ask of a resolver."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from toposcope.core.arrays import Floats, Indices
+from toposcope.core.ragged import owners_of
+from toposcope.resolver.candidates import Candidates
+from toposcope.resolver.evidence import Evidence
+from toposcope.resolver.groups import Groups
+from toposcope.resolver.shards import Shard
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is to be decided: one of its slots, or an unknown place, for each group of mentions."""
+
+    shard: Shard
+    candidates: Candidates
+    groups: Groups
+    evidence: Evidence | None = None  # From other documents.
+
+    @cached_property
+    def group(self) -> Indices:
+        """Each slot's group."""
+        return owners_of(self.groups.bounds)
+
+
+class Surroundings(NamedTuple):
+    """Where each group would lie, were it not in the gazetteer."""
+
+    centre: Indices  # The most central candidate of its context, or -1.
+    support: Floats  # The weight of the context near that centre.
+    share: Floats  # The same, as a share of all the context.
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """The probability of each slot. What a group's slots leave over is that of an unknown place."""
+
+    groups: Groups
+    probability: Floats
+    surroundings: Surroundings
+
+
+class Answers(NamedTuple):
+    """Each mention's candidate, or else a candidate that it lies near; -1 for none."""
+
+    place: Indices
+    near: Indices
+    confidence: Floats
+
+
+class Resolver(Protocol):
+    """The sampler calls `weigh` before, during and after its rounds, and `answer` once."""
+
+    def weigh(self, choices: Choices) -> Beliefs: ...
+
+    def answer(self, choices: Choices, beliefs: Beliefs) -> Answers: ...

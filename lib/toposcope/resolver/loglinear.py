@@ -1,0 +1,60 @@
+"""The default resolver: a log-linear model of each group's candidates, solved by mean field."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import expit
+
+from toposcope.core.arrays import Floats
+from toposcope.resolver.answers import choose
+from toposcope.resolver.features import coherence, confidence, corpus, unknown, wording
+from toposcope.resolver.interface import Answers, Beliefs, Choices
+from toposcope.resolver.neighbours import find_neighbours
+from toposcope.resolver.support import Support, gather_support
+from toposcope.resolver.weights import FITTED, Weights, score
+
+_PASSES = 3
+_FIRST_TEMPERATURE = 1.5  # Flatter first weights let two small neighbours find each other.
+
+
+@dataclass(frozen=True)
+class LogLinear:
+    weights: Weights = field(default_factory=lambda: FITTED)
+
+    def weigh(self, choices: Choices) -> Beliefs:
+        return self.solve(choices)[0]
+
+    def solve(self, choices: Choices) -> tuple[Beliefs, Support]:
+        """The beliefs, and the support that went into them."""
+        weights, groups = self.weights, choices.groups
+        neighbours = find_neighbours(choices, weights["continuity"], weights["hint"])
+        features = wording.FEATURES + (corpus.FEATURES if choices.evidence else ())
+        known = choices.candidates.prominence[groups.candidate] + score(features, choices, weights)
+        lacking = score(unknown.FEATURES, choices, weights)
+        probability = _softmax(choices, known / _FIRST_TEMPERATURE, lacking / _FIRST_TEMPERATURE)
+        for done in range(_PASSES):
+            support = gather_support(choices, neighbours, probability)
+            # Until the context has had its effect, a name's other uses only repeat its prominence.
+            now = weights if done else {**weights, "same_place": 0.0}
+            updated = _softmax(
+                choices,
+                known + score(coherence.FEATURES, support, now),
+                lacking + score(unknown.IN_CONTEXT, support, now),
+            )
+            # All groups move at once, so two of them could swap places for ever without damping.
+            probability = updated if done == _PASSES - 1 else 0.7 * updated + 0.3 * probability
+        return Beliefs(groups, probability, support.surroundings), support
+
+    def answer(self, choices: Choices, beliefs: Beliefs) -> Answers:
+        chosen = choose(choices, beliefs)
+        sure = expit(score(confidence.FEATURES, chosen, self.weights)) * (chosen.point >= 0)
+        place = np.where(chosen.is_place, chosen.point, -1)
+        sure[np.append(choices.candidates.corrected, False)[place]] = 1
+        columns = place, np.where(chosen.is_place, -1, chosen.point), sure
+        return Answers._make(column[choices.groups.of_mention] for column in columns)
+
+
+def _softmax(choices: Choices, scores: Floats, lacking: Floats) -> Floats:
+    """The probability of each slot, beside the group's score for an unknown place."""
+    group, odds = choices.group, np.exp(scores)
+    return np.asarray(odds / (np.bincount(group, odds, len(lacking)) + np.exp(lacking))[group])
