@@ -86,6 +86,23 @@ def test_the_reported_kinds_of_text(shared_data):
             {"Nice": None, "Mobile": None},
         ),
         ("We drove from Malaga to Vila Nova de Gaia.", {"Malaga": "ES", "Vila Nova de Gaia": "PT"}),
+        pytest.param(
+            "Bath time is over. Mobile phones are off, or so it says.",
+            {"Bath": None, "Mobile": None},
+            marks=pytest.mark.xfail(
+                strict=True, reason="a sentence's first word is taken for a town"
+            ),
+        ),
+        pytest.param(
+            "Traders from Mali, Quorvistan and Chad met.",
+            {"Mali": "ML", "Chad": "TD"},
+            marks=pytest.mark.xfail(strict=True, reason="Chad is taken for a person"),
+        ),
+        pytest.param(
+            "The ferry from Hamilton called at Oakville and Toronto.",
+            {"Hamilton": "CA"},
+            marks=pytest.mark.xfail(strict=True, reason="Hamilton is taken for a person"),
+        ),
         ("Traders from Mali, Quorvistan and Ghana met.", {"Mali": "ML", "Ghana": "GH"}),
         ("Norway’s fleet (based at Bergen) beat Iceland's.", {"Norway": "NO", "Iceland": "IS"}),
         ("🎉🇫🇷 We are in Lyon.", {"Lyon": "FR"}),

@@ -5,8 +5,9 @@ from pyspark.sql import functions as f
 
 from toposcope.core.errors import InputError
 from toposcope.spark.arrow import spark_schema
-from toposcope.tagging import sparknlp
+from toposcope.stages import sparknlp
 from toposcope.tagging.settings import TaggingSettings
+from toposcope.tagging.sparknlp import with_toponyms
 
 ANNOTATIONS = (
     "array<struct<annotatorType:string,begin:int,end:int,result:string,"
@@ -23,7 +24,7 @@ def test_a_users_annotations_become_given_spans(spark):
     frame = spark.createDataFrame(
         [("a", text, chunks, 1900)], f"doc_id string, text string, found {ANNOTATIONS}, year int"
     )
-    [row] = sparknlp.with_toponyms(frame, "found").toArrow().to_pylist()
+    [row] = with_toponyms(frame, "found").toArrow().to_pylist()
     assert row == {
         "doc_id": "a",
         "text": text,
@@ -31,7 +32,7 @@ def test_a_users_annotations_become_given_spans(spark):
         "toponyms": [{"start": 12, "end": 16}],
     }
     with pytest.raises(InputError, match="annotation columns are found"):
-        sparknlp.with_toponyms(frame)
+        with_toponyms(frame)
 
 
 class FindsRome:
@@ -51,7 +52,9 @@ def test_pieces_are_put_back_together(spark, documents, monkeypatch):
     monkeypatch.setattr(sparknlp, "_pipeline", lambda model: FindsRome())
     batch = documents([("😀 and on. " * 100 + "Rome. ") * 3, " "])
     frame = spark.createDataFrame(batch.to_pylist(), spark_schema(batch.schema))
-    rows = sparknlp.tag_documents(frame, TaggingSettings("sparknlp")).toArrow().to_pylist()
+    with pytest.warns(UserWarning, match=r"lists Spark up to 4\.1\.2, and this is 4"):
+        rows = sparknlp.tag_documents(frame, TaggingSettings("sparknlp")).toArrow().to_pylist()
+    assert sparknlp.version_notes("4.1.2") == []
     found = {row["doc_id"]: [(t["start"], t["text"]) for t in row["toponyms"]] for row in rows}
     assert found == {"0": [(1000, "Rome"), (2006, "Rome"), (3012, "Rome")], "1": []}
 

@@ -154,7 +154,8 @@ def _is_language(before: str, after: str) -> bool:
 
 def _is_no_name(name: str, common: set[str]) -> bool:
     """Whether this is a lone letter, or a word such as "Lake" or "North" on its own."""
-    general = f"{GENERICS} north south east west earth state states city bay coast fort sea st via"
+    general = " ".join(GENERICS)
+    general += " north south east west earth state states city bay coast fort sea st via"
     general += " republic kingdom empire house church cathedral town village hall inn cape gulf"
     return (
         len(name) < 2

@@ -20,7 +20,7 @@ from scipy.sparse import csc_array
 from torch import Tensor, nn
 
 from toposcope.core.ragged import owners_of
-from toposcope.languages.detection import LANGUAGES
+from toposcope.languages import LANGUAGES
 from toposcope.tagging.builtin import network
 from toposcope.tagging.builtin.features import OFFSETS, REACH, Features, Lexicon, describe
 from toposcope.tagging.builtin.network import FIRST, NEAR, NEIGHBOURS, SECOND, WIDTH, Label

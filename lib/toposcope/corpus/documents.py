@@ -1,15 +1,14 @@
 """The one document type, which every reader yields."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
 
 from toposcope.corpus.metadata import METADATA, encode_metadata, storable
+from toposcope.languages import language_code
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Document:
     metadata: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "lang", language_code(self.lang))
+        object.__setattr__(self, "lang", language_code(self.lang) or None)
 
 
 @dataclass(frozen=True)
@@ -70,36 +69,9 @@ DOCUMENT = pa.schema(
 READ = pa.schema([*DOCUMENT, ("reason", pa.string()), ("skipped", pa.bool_())])
 
 
-_LANGUAGES = {
-    name: names.split()[0]
-    for names in (
-        "en eng english",
-        "de deu ger german deutsch",
-        "pt por portuguese português portugues",
-        "fr fra fre french",
-        "es spa spanish",
-        "it ita italian",
-        "nl nld dut dutch",
-        "la lat latin",
-    )
-    for name in names.split()
-}
-
-
 def read_batch(items: Iterable[tuple[str, Document | Reject]]) -> pa.RecordBatch:
     """Documents and rejects, each with the name of its file, as `READ` rows."""
     return pa.RecordBatch.from_pylist([_row(*item) for item in items], READ)
-
-
-@lru_cache(256)
-def language_code(stated: str | None) -> str | None:
-    """A language as its two-letter code where we know it, and None where it is undetermined.
-
-    >>> [language_code(stated) for stated in ("EN-us", "deu", "Portuguese", "cy", "und")]
-    ['en', 'de', 'pt', 'cy', None]
-    """
-    name = re.split("[-_]", (stated or "").strip().lower())[0]
-    return None if name in ("", "und", "mul", "unknown") else _LANGUAGES.get(name, name)
 
 
 def _row(source: str, item: Document | Reject) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The point that a Wikipedia article is about, from English, German and Portuguese templates."""
+"""The point that a Wikipedia article is about, from its templates."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,40 +6,23 @@ from contextlib import suppress
 
 from mwparserfromhell.nodes import Template
 
+from toposcope import languages
 from toposcope.corpus.wikitree import Wikitree, template_name
 from toposcope.files.spreadsheets.numbers import parse_degrees
 
 Point = tuple[float, float]
 
+_COORDINATES = re.compile(languages.pattern("wikipedia.coordinate_templates"))
+_INFOBOX = re.compile(languages.pattern("wikipedia.infoboxes"))
+_COORDINATES_FIELD = re.compile(
+    "(?:[a-z]+[_ ])?" + languages.pattern("wikipedia.coordinate_fields")
+)
+_FIELDS = [[axis.split() for axis in axes.split(",")] for axes in languages.words("wikipedia.axes")]
+_LATITUDES = "|".join(lat[0] for lat, _ in _FIELDS)
 MAY_BE_GEOTAGGED = re.compile(
-    r"\{\{\s{0,9}(?:(?:geo)?coor|satélite)|\|\s{0,9}(?:lat[\w ]{0,12}|breite\w*)\s*=",
+    rf"\{{\{{\s{{0,9}}{_COORDINATES.pattern}|\|\s{{0,9}}(?:{_LATITUDES})[\w ]{{0,12}}\s*=",
     re.IGNORECASE,
 )
-
-_COORDINATES = re.compile(
-    r"coord|coords|coordinate|coordenadas?|coor(?: \w+){0,3}|geocoordenadas|satélite"
-)
-_INFOBOX = re.compile(r"info|geobox|ficha|caixa")
-_COORDINATES_FIELD = re.compile(r"(?:[a-z]+[_ ])?(?:[ck]oord(?:s|inates?|inaten|enadas)?)")
-# An infobox's fields for the degrees, minutes, seconds and hemisphere of each axis.
-_FIELDS = [
-    (lat.split(), lon.split())
-    for lat, lon in (
-        ("latd latm lats latns", "longd longm longs longew"),
-        ("latd latm lats latns", "lond lonm lons lonew"),
-        ("latg latm lats latp", "long lonm lons lonp"),
-        ("latdeg latmin latsec latdir", "londeg lonmin lonsec londir"),
-        (
-            "latdegrees latminutes latseconds latdirection",
-            "longdegrees longminutes longseconds longdirection",
-        ),
-        ("breitengrad", "längengrad"),
-        ("breite", "länge"),
-        ("latitude", "longitude"),
-        ("lat", "long"),
-        ("lat", "lon"),
-    )
-]
 
 
 def find_geotag(tree: Wikitree) -> Point | None:
@@ -60,10 +43,10 @@ def _is_title(template: Template) -> bool:
     if name == "coordinate":
         return "article" in arguments or "text" not in arguments
     display = arguments.get("display", "").lower()
-    by_name = name in ("geocoordenadas", "satélite") or {"title", "at"} & set(name.split())
-    return (
-        bool(by_name) or "title" in display or "título" in display or display in ("t", "it", "ti")
-    )
+    by_name = name in languages.words("wikipedia.title_templates")
+    by_name |= bool({"title", "at"} & set(name.split()))
+    by_display = re.search(languages.pattern("wikipedia.title_displays"), display)
+    return by_name or bool(by_display) or display in ("t", "it", "ti")
 
 
 def _stated(template: Template) -> Point | None:
@@ -88,9 +71,8 @@ def _in_infobox(box: Template) -> Iterator[Point | None]:
                 if _COORDINATES.fullmatch(template_name(inside.name)):
                     yield _stated(inside)
     arguments = _arguments(box)
-    if re.search(r"crater|krater|lunar|mond|mars\b", template_name(box.name)) or arguments.get(
-        "globe"
-    ):
+    other_world = re.search(languages.pattern("wikipedia.other_worlds"), template_name(box.name))
+    if other_world or arguments.get("globe"):
         return
     for lat, lon in _FIELDS:
         if arguments.get(lat[0]) and arguments.get(lon[0]):

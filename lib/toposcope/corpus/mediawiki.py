@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
+from toposcope import languages
 from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.geotags import MAY_BE_GEOTAGGED, find_geotag
@@ -18,7 +19,7 @@ _CHUNK = 1 << 20
 _OPEN, _CLOSE = b"<page>", b"</page>"
 _DUMP_NAME = re.compile(r"(?:^|/)(([a-z]{2,3}|simple)wik[a-z]+)[-.][^/]*$")
 _OTHER_NAMESPACE = re.compile(rb"<ns>(?!0<)")
-_REDIRECT = re.compile(r"\s*#(redirect|weiterleitung|redirecionamento)", re.IGNORECASE)
+_REDIRECT = re.compile(r"\s*#" + languages.pattern("wikipedia.redirects"), re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from mwparserfromhell.parser import tokens as signs
 
+from toposcope import languages
 from toposcope.core.errors import InputError
 from toposcope.corpus.source import check_depth
 from toposcope.corpus.wikitree import Content, Node, Wikitree, template_name
@@ -24,15 +25,9 @@ _WEB_LINK = re.compile(
     r"\[(?<!\[\[)(?:https?:|ftp:)?//[^\s\[\]{}]*([^\[\]\n]*)\]|h(?<!\wh)ttps?://[^\s|{}\[\]]*"
 )
 _UNCLOSED_LINK = re.compile(r"\[(?<!\[\[)(?=//|[\w+.-]{1,20}:)")
-_MEDIA = frozenset(
-    "file image category datei bild kategorie ficheiro arquivo imagem categoria".split()
-)
+_MEDIA = frozenset(languages.words("wikipedia.media"))
 _OTHER_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z-]+)?|simple")
-_APPENDIX = re.compile(
-    r"references|notes|footnotes|sources|bibliography|further reading|external links|literatur"
-    r"|einzelnachweise|weblinks|quellen|anmerkungen|referências|bibliografia|ligações externas",
-    re.IGNORECASE,
-)
+_APPENDIX = re.compile(languages.pattern("wikipedia.appendices"), re.IGNORECASE)
 # Templates that stand for words in a sentence, with the arguments that give those words.
 _INLINE = (
     (re.compile(r"nowrap|nobr|small|vanchor|ill|flag|flagcountry|lang-\w+"), ["1"]),

@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from toposcope import languages
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.keys import name_keys
 
@@ -23,7 +24,7 @@ class Variant(IntEnum):
 
 QUERY = pa.schema([("toponym", pa.string()), ("key", pa.string()), ("variant", pa.int8())])
 
-_SETTLEMENT = "city|town|village|borough|township|municipality|district|port|stadt|cidade|vila"
+_SETTLEMENT = languages.pattern("name_parts.settlements")
 _DIVISION = "state|province|prefecture|region|district|territory|department|governorate|oblast"
 _POINTS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _REWORDINGS = (
@@ -50,10 +51,7 @@ _REWORDINGS = (
     (r"(.+)oe(.*)", r"\1ö\2"),
     (r"(.+)ue(.*)", r"\1ü\2"),
 )
-_PART = (
-    r"(?:(?:north|south|east|west|central|mid|upper|lower|greater|downtown|inner|outer|old|metro|"
-    r"nord|süd|ost|ober|nieder)(?:ern)?[- ]?){1,2}"
-)
+_PART = f"(?:{languages.pattern('name_parts.parts')}(?:ern)?[- ]?){{1,2}}"
 _THING = (
     "river|creek|valley|bay|harbou?r|beach|lake|islands?|hills?|mountains?|forest|park|falls|"
     "county|parish|area|coast|peninsula|plains?|pass|gap|canal|depot|station|junction|landing|"

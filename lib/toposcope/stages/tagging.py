@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from pyspark.sql import DataFrame
 
-from toposcope.languages.detection import LANGUAGES, UNDETERMINED, language_code
+from toposcope.languages import LANGUAGES, UNDETERMINED, by_language, language_code
 from toposcope.spark.arrow import map_batches
-from toposcope.tagging import sparknlp
+from toposcope.stages import sparknlp
 from toposcope.tagging.entities import require_extra
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import OPTIONAL, tag_batch
@@ -54,8 +54,8 @@ def tagging_notes(languages: Mapping[str, int], settings: TaggingSettings) -> li
         *_note(
             languages,
             set(languages) - set(LANGUAGES),
-            "by the gazetteer's names alone: the built-in tagger knows English, German and "
-            "Portuguese",
+            "by the gazetteer's names alone: the built-in tagger knows "
+            + ", ".join(by_language("name")[code] for code in LANGUAGES),
         ),
     ]
 

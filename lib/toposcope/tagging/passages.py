@@ -2,18 +2,20 @@
 
 import numpy as np
 
+from toposcope import languages
+from toposcope.core.arrays import Flags, Indices, Mask
 from toposcope.core.compilation import compiled
-from toposcope.core.ragged import Array, bounds_of
+from toposcope.core.ragged import bounds_of
 from toposcope.tagging.tokens import Shape, Tokens, word_hashes
 
 _SENTENCE_ENDS = np.array([ord(sign) for sign in ".!?\u3002\u0964"], np.uint32)
 _PARAGRAPH, _SENTENCE, _WORD = 3, 2, 1
-_HEADINGS = "contents index illustrations inhalt inhaltsverzeichnis register índice indice".split()
+_HEADINGS = languages.words("listing_headings")
 _DASHES = np.array([ord(sign) for sign in "-\u2013\u2014"], np.uint32)
 _WINDOW = 40  # In tokens.
 
 
-def cut_passages(tokens: Tokens, in_name: Array, words: int) -> Array:
+def cut_passages(tokens: Tokens, in_name: Mask, words: int) -> Indices:
     """The first token of each passage. No cut falls on a token for which `in_name` is true.
 
     A passage ends with a paragraph once it has 0.6 times `words` words, with a sentence once it has
@@ -29,7 +31,7 @@ def cut_passages(tokens: Tokens, in_name: Array, words: int) -> Array:
     return _cut(tokens.bounds, is_word, joints, words)
 
 
-def in_listing(tokens: Tokens, doc: Array, positions: Array) -> Array:
+def in_listing(tokens: Tokens, doc: Indices, positions: Indices) -> Mask:
     """Whether each of these tokens is in an index, a table of contents or a table of figures."""
     words, numbers = bounds_of(tokens.shape != Shape.SIGN), bounds_of(tokens.shape == Shape.NUMBER)
     small = bounds_of(tokens.shape == Shape.LOWER)
@@ -45,7 +47,7 @@ def in_listing(tokens: Tokens, doc: Array, positions: Array) -> Array:
     return np.asarray(listed)
 
 
-def _headings(tokens: Tokens) -> Array:
+def _headings(tokens: Tokens) -> Indices:
     """Words such as "Contents" that end a short line."""
     found = np.flatnonzero(np.isin(tokens.hash, word_hashes(_HEADINGS)))
     found = found[tokens.shape[found] != Shape.LOWER]
@@ -69,7 +71,7 @@ def _prose_from(tokens: Tokens, first: int, last: int) -> int:
 
 
 @compiled
-def _cut(bounds: Array, is_word: Array, joints: Array, words: int) -> Array:
+def _cut(bounds: Indices, is_word: Mask, joints: Flags, words: int) -> Indices:
     needed = (np.inf, 2.0 * words, 1.0 * words, 0.6 * words)
     firsts = np.empty(len(is_word), np.int64)
     count = 0

@@ -4,11 +4,12 @@ from functools import cache
 from typing import Any
 
 from toposcope.core.errors import InputError
+from toposcope.languages import by_language
 from toposcope.tagging.entities import pieces, toponyms_among
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.toponyms import Found
 
-MODELS = {"en": "en_core_web_md", "de": "de_core_news_sm", "pt": "pt_core_news_md"}
+MODELS = by_language("models.spacy")
 _LONGEST_PIECE = 20_000  # spaCy refuses a million characters, and needs 1 GB for 100,000.
 _UNUSED = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
 

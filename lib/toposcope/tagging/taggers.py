@@ -10,9 +10,10 @@ import pyarrow as pa
 
 from toposcope.core.errors import InputError
 from toposcope.gazetteer import embedded
-from toposcope.languages.detection import detect_languages, language_code
+from toposcope.languages import language_code
 from toposcope.tagging import builtin, spacy, transformer
 from toposcope.tagging.builtin import network
+from toposcope.tagging.detection import detect_languages
 from toposcope.tagging.entities import require_extra
 from toposcope.tagging.given import beside, given_spans
 from toposcope.tagging.settings import TaggingSettings

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toposcope.core.arrays import Flags, Hashes, Indices, Mask
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array, bounds_of
+from toposcope.core.ragged import bounds_of
 
 
 class Shape(IntEnum):
@@ -27,14 +28,14 @@ class Tokens(NamedTuple):
     """
 
     text: str
-    codes: Array  # The code points of `text`, in lower case.
-    text_bounds: Array  # Where each text starts in `text`.
-    bounds: Array  # Each text's tokens.
-    start: Array
-    end: Array
-    hash: Array  # Of the token in lower case.
-    shape: Array
-    breaks: Array  # The line breaks just before the token: 0, 1, or 2 for a new paragraph.
+    codes: Flags  # The code points of `text`, in lower case.
+    text_bounds: Indices  # Where each text starts in `text`.
+    bounds: Indices  # Each text's tokens.
+    start: Indices
+    end: Indices
+    hash: Hashes  # Of the token in lower case.
+    shape: Flags
+    breaks: Flags  # The line breaks just before the token: 0, 1, or 2 for a new paragraph.
 
 
 _SPACE, _SMALL, _CAPITAL, _DIGIT, _SIGN, _IDEOGRAPH = range(6)
@@ -49,13 +50,13 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     return Tokens(text, codes, text_bounds, *_scan(codes, classes, text_bounds))
 
 
-def word_hashes(words: Sequence[str]) -> Array:
+def word_hashes(words: Sequence[str]) -> Hashes:
     """What `Tokens.hash` is for each of these words. Longer names get a hash in the same way."""
     codes, _ = _classify("".join(words))
     return _hash_all(codes, bounds_of([len(word) for word in words]))
 
 
-def _classify(text: str) -> tuple[Array, Array]:
+def _classify(text: str) -> tuple[Flags, Flags]:
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     present = np.flatnonzero(_present(codes))
     table = np.zeros((present.max(initial=0) + 1, 2), np.uint32)
@@ -80,7 +81,7 @@ def _describe(code: int) -> tuple[int, int]:
 
 
 @compiled
-def _present(codes: Array) -> Array:
+def _present(codes: Flags) -> Mask:
     present = np.zeros(codes.max() + 1 if len(codes) else 0, np.bool_)
     for code in codes:
         present[code] = True
@@ -88,7 +89,7 @@ def _present(codes: Array) -> Array:
 
 
 @compiled
-def _translate(codes: Array, table: Array) -> tuple[Array, Array]:
+def _translate(codes: Flags, table: Hashes) -> tuple[Flags, Flags]:
     lower, classes = np.empty(len(codes), np.uint32), np.empty(len(codes), np.uint8)
     for at, code in enumerate(codes):
         lower[at], classes[at] = table[code, 0], table[code, 1]
@@ -97,8 +98,8 @@ def _translate(codes: Array, table: Array) -> tuple[Array, Array]:
 
 @compiled
 def _scan(
-    codes: Array, classes: Array, text_bounds: Array
-) -> tuple[Array, Array, Array, Array, Array, Array]:
+    codes: Flags, classes: Flags, text_bounds: Indices
+) -> tuple[Indices, Indices, Indices, Hashes, Flags, Flags]:
     # Room for the worst case costs nothing: the pages that are never written are never mapped.
     start, end = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
     hashes = np.empty(len(codes), np.uint64)
@@ -122,7 +123,7 @@ def _scan(
 
 
 @inlined
-def _token_at(classes: Array, at: int) -> tuple[int, int]:
+def _token_at(classes: Flags, at: int) -> tuple[int, int]:
     """Where the token that starts here ends, and its shape."""
     stop, seen = at + 1, 1 << classes[at]
     if classes[at] <= _DIGIT:
@@ -138,7 +139,7 @@ def _token_at(classes: Array, at: int) -> tuple[int, int]:
 
 
 @inlined
-def extend_hash(value: np.uint64, codes: Array, start: int, end: int) -> np.uint64:
+def extend_hash(value: np.uint64, codes: Flags, start: int, end: int) -> np.uint64:
     """The FNV-1a hash of whatever has the hash `value`, followed by `codes[start:end]`."""
     for at in range(start, end):
         value = (value ^ np.uint64(codes[at])) * _FNV_PRIME
@@ -146,7 +147,7 @@ def extend_hash(value: np.uint64, codes: Array, start: int, end: int) -> np.uint
 
 
 @compiled
-def _hash_all(codes: Array, bounds: Array) -> Array:
+def _hash_all(codes: Flags, bounds: Indices) -> Hashes:
     hashes = np.empty(len(bounds) - 1, np.uint64)
     for word in range(len(hashes)):
         hashes[word] = extend_hash(EMPTY_HASH, codes, bounds[word], bounds[word + 1])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from toposcope.core.ragged import Array, bounds_of, owners_of
+from toposcope.core.arrays import Indices, Mask
+from toposcope.core.ragged import bounds_of, owners_of
 from toposcope.corpus.documents import DOCUMENT
 
 TOPONYM = pa.struct(
@@ -21,10 +22,10 @@ Found = list[tuple[int, int, bool]]  # One text's toponyms: start, end, and whet
 class Spans(NamedTuple):
     """The toponyms of a batch of texts, in order. Offsets count code points in each own text."""
 
-    bounds: Array  # Each text's toponyms.
-    start: Array
-    end: Array
-    demonym: Array
+    bounds: Indices  # Each text's toponyms.
+    start: Indices
+    end: Indices
+    demonym: Mask
 
 
 def spans_of(found: Sequence[Found]) -> Spans:

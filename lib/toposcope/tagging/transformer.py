@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from toposcope.core.errors import InputError
-from toposcope.languages.detection import stop_words
+from toposcope.languages import UNDETERMINED, by_language, stop_words
 from toposcope.tagging.builtin.words import Gap, Role, roles_of, words_of
 from toposcope.tagging.entities import PLACE_LABELS, Entity, pieces, toponyms_among
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.tokens import tokenize
 from toposcope.tagging.toponyms import Found
 
-MODELS = {"en": "dslim/bert-base-NER"}
+MODELS = by_language("models.transformer")
 _CONTEXT = 5  # Words on either side of a window's capitalised run.
 _LONGEST_PIECE = 600
 
@@ -23,7 +23,7 @@ _LONGEST_PIECE = 600
 def tag(text: str, language: str, settings: TaggingSettings) -> Found:
     model = load(settings.ner_model or MODELS[language])
     # The cascade goes by capitals, which some scripts and some texts lack.
-    if settings.cascade and text != text.lower() and language != "und":
+    if settings.cascade and text != text.lower() and language != UNDETERMINED:
         return toponyms_among(text, _cascade(model, text, language))
     return toponyms_among(
         text, (e for own in _read(model, pieces(text, _LONGEST_PIECE)) for e in own)

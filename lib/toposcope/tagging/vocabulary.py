@@ -1,18 +1,26 @@
 """Which tokens of a batch count as words, and their numbers."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.ragged import Array
-from toposcope.languages.detection import stop_hashes
+from toposcope.core.arrays import Hashes, Indices, Mask
+from toposcope.languages import stop_words
 from toposcope.tagging.tokens import Shape, Tokens, word_hashes
 
 _LONGEST_WORD = 40
 
 
-def is_content_word(tokens: Tokens, languages: pa.Array | pa.ChunkedArray) -> Array:
+@cache
+def stop_hashes(language: str) -> Hashes:
+    """The `Tokens.hash` of each stop word, sorted."""
+    return np.sort(word_hashes(list(stop_words(language))))
+
+
+def is_content_word(tokens: Tokens, languages: pa.Array | pa.ChunkedArray) -> Mask:
     """Whether each token is a word, and no stop word in the language of its text."""
     length = tokens.end - tokens.start
     kept = (tokens.shape <= Shape.UPPER) & (length <= _LONGEST_WORD)
@@ -24,7 +32,7 @@ def is_content_word(tokens: Tokens, languages: pa.Array | pa.ChunkedArray) -> Ar
     return np.asarray(kept)
 
 
-def number_words(tokens: Tokens, kept: Array, names: list[str]) -> tuple[Array, list[str]]:
+def number_words(tokens: Tokens, kept: Indices, names: list[str]) -> tuple[Indices, list[str]]:
     """Each kept token's word and then each name's, and the words in order of first use."""
     numbers, _ = pd.factorize(np.append(tokens.hash[kept], word_hashes(names)))
     firsts = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from toposcope.core.ragged import Array, owners_of, ranks_within
-from toposcope.languages.detection import LANGUAGES, stop_words
+from toposcope.languages import LANGUAGES, stop_words
 from toposcope.words.tally import ONE, Tally
 
 _NUMERAL = r"^(x{0,3}|xl|lx{0,3})(ix|iv|v?i{0,3})$"

@@ -13,11 +13,11 @@ from pyspark.sql import functions as f
 from toposcope.core.ragged import Array, bounds_by_owner, ranges
 from toposcope.files.locations import Location
 from toposcope.gazetteer.keys import name_of
-from toposcope.languages.detection import stop_hashes
 from toposcope.spark.arrow import map_batches, spark_schema
 from toposcope.spark.parquet import load_frame
 from toposcope.store.reading import Run
 from toposcope.tagging.tokens import Shape, tokenize, word_hashes
+from toposcope.tagging.vocabulary import stop_hashes
 
 PASSAGE = pa.schema(
     [

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from toposcope.languages.detection import LANGUAGES
+from toposcope.languages import LANGUAGES
 from toposcope.tagging.builtin.fallback import well_known_names
 from toposcope.tagging.builtin.features import describe
 from toposcope.tagging.builtin.network import classify, shipped

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features, lower_in_text
 from toposcope.tagging.builtin.words import Role
 
 
-def well_known_names(features: Features) -> Array:
+def well_known_names(features: Features) -> Floats:
     """The stand-in for `network.classify`: 1 where a word starts or continues a gazetteer name.
 
     One word alone must name a prominent place, not be in lower case elsewhere in the text, and

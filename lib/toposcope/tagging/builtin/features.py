@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toposcope.core.arrays import Flags, Hashes, Indices, Mask
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array, bounds_of
-from toposcope.languages.detection import LANGUAGES
+from toposcope.core.ragged import bounds_of
+from toposcope.languages import LANGUAGES
 from toposcope.tagging.builtin.known import LEVEL_SHIFT, STRENGTH_SHIFT, match_names
 from toposcope.tagging.builtin.words import Gap, Words, roles_of, words_of
 from toposcope.tagging.tokens import EMPTY_HASH, Shape, Tokens, extend_hash
@@ -32,34 +33,40 @@ SLOTS = {
     "word": 0,
 }
 OFFSETS = 1 + bounds_of(list(SLOTS.values()))[:-1]
-_SLOTS = len(SLOTS)
+_SLOTS, _LANGUAGES = len(SLOTS), len(LANGUAGES)
 _LENGTHS = np.array([0, 0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 7])
 
 
 class Lexicon(NamedTuple):
     """What training learned about word forms. Entry 0 stands for every unknown form."""
 
-    hashes: Array  # The `short_hashes` of the forms, sorted.
-    classes: Array  # For each form, the values of the first four slots.
-    word: Array  # Its number in the vocabulary, or 0.
+    hashes: Hashes  # The `short_hashes` of the forms, sorted.
+    classes: Flags  # For each form, the values of the first four slots.
+    word: Indices  # Its number in the vocabulary, or 0.
 
 
 class Features(NamedTuple):
     """The words that could be part of a name ("chosen"), and those within `REACH` of them."""
 
-    rows: Array  # For each of all these words, in order: its row for each slot.
-    bounds: Array  # Each text's chosen words. The rest is about chosen words too.
-    at: Array  # Its position in `rows`.
-    group: Array  # The first chosen word of the text that has the same form.
-    start: Array  # Within its own text.
-    end: Array
-    role: Array
-    attached: Array  # Whether it follows the chosen word before it directly, in one paragraph.
-    after_comma: Array
-    known: Array  # What `match_names` says.
+    rows: Indices  # For each of all these words, in order: its row for each slot.
+    bounds: Indices  # Each text's chosen words. The rest is about chosen words too.
+    at: Indices  # Its position in `rows`.
+    group: Indices  # The first chosen word of the text that has the same form.
+    start: Indices  # Within its own text.
+    end: Indices
+    role: Flags
+    attached: Mask  # Whether it follows the chosen word before it directly, in one paragraph.
+    after_comma: Mask
+    known: Flags  # What `match_names` says.
 
 
-def short_hashes(hashes: Array) -> Array:
+class _Chosen(NamedTuple):
+    bounds: Indices
+    word: Indices
+    known: Flags
+
+
+def short_hashes(hashes: Hashes) -> Hashes:
     return (hashes ^ hashes >> np.uint64(32)).astype(np.uint32)
 
 
@@ -71,7 +78,7 @@ def describe(tokens: Tokens, languages: Sequence[str], lexicon: Lexicon) -> Feat
     language = np.array([LANGUAGES.index(code) if code in LANGUAGES else 0 for code in languages])
     forms = _describe_forms(words, tokens.codes, short_hashes(words.form_hash), lexicon)
     bounds = np.searchsorted(chosen, words.bounds)
-    rows, at, group = _describe(words, forms, language.astype(np.int64), bounds, chosen, known)
+    rows, at, group = _describe(words, forms, language.astype(int), _Chosen(bounds, chosen, known))
     offset = np.repeat(tokens.text_bounds[:-1], np.diff(bounds))
     attached = (np.diff(chosen, prepend=-2) == 1) & (words.gap[chosen] != Gap.PARAGRAPH)
     start, end = words.start[chosen] - offset, words.end[chosen] - offset
@@ -79,18 +86,18 @@ def describe(tokens: Tokens, languages: Sequence[str], lexicon: Lexicon) -> Feat
     return Features(rows, bounds, at, group, start, end, roles[chosen], attached, comma, known)
 
 
-def in_capitals(features: Features) -> Array:
+def in_capitals(features: Features) -> Mask:
     """Whether each chosen word is all in capitals."""
     return (features.rows[features.at, 8] - OFFSETS[8]) // 16 == Shape.UPPER
 
 
-def lower_in_text(features: Features) -> Array:
+def lower_in_text(features: Features) -> Mask:
     """Whether each chosen word also stands in lower case somewhere in its text."""
     return (features.rows[features.at, 8] - OFFSETS[8]) % 2 == 1
 
 
 @compiled
-def _describe_forms(words: Words, codes: Array, hashes: Array, lexicon: Lexicon) -> Array:
+def _describe_forms(words: Words, codes: Flags, hashes: Hashes, lexicon: Lexicon) -> Indices:
     """The slots that depend on nothing but the form, and its length."""
     forms = np.zeros((len(hashes), 9), np.int32)
     letters = np.empty(64, np.uint32)
@@ -118,15 +125,16 @@ def _is_part(code: int) -> bool:
 
 
 @inlined
-def _bucket(letters: Array, start: int, end: int, buckets: int) -> int:
+def _bucket(letters: Flags, start: int, end: int, buckets: int) -> int:
     value = extend_hash(EMPTY_HASH, letters, start, end)
     return int(np.int64(value ^ value >> np.uint64(29)) & buckets - 1)
 
 
 @compiled
 def _describe(
-    words: Words, forms: Array, language: Array, bounds: Array, chosen: Array, known: Array
-) -> tuple[Array, Array, Array]:
+    words: Words, forms: Indices, language: Indices, among: _Chosen
+) -> tuple[Indices, Indices, Indices]:
+    bounds, chosen, known = among
     form, shape, gap = words.form, words.shape, words.gap
     rows = np.zeros((len(form) + REACH * len(bounds), _SLOTS), np.int32)
     at, group = np.empty(len(chosen), np.int64), np.empty(len(chosen), np.int64)
@@ -144,7 +152,9 @@ def _describe(
                 own = form[word]
                 for slot in range(7):
                     rows[count, slot] = OFFSETS[slot] + forms[own, slot]
-                rows[count, 7] = OFFSETS[7] + (shape[word] * 5 + gap[word]) * 3 + language[text]
+                rows[count, 7] = (
+                    OFFSETS[7] + (shape[word] * 5 + gap[word]) * _LANGUAGES + language[text]
+                )
                 lower = lower_in[own] == text
                 rows[count, 8] = OFFSETS[8] + (shape[word] * 8 + forms[own, 8]) * 2 + lower
                 rows[count, 13] = OFFSETS[13] + forms[own, 7]

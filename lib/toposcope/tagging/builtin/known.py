@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from toposcope.core.arrays import Flags, Hashes, Indices, Mask
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.entries import Match
 from toposcope.gazetteer.keys import name_keys
@@ -31,7 +31,7 @@ _LONGEST_NAME = 7
 _CODE_BITS = np.uint64(0xFFF)
 
 
-def match_names(text: str, words: Words, roles: Array, chosen: Array) -> Array:
+def match_names(text: str, words: Words, roles: Flags, chosen: Indices) -> Flags:
     """For each chosen word: its own code, its place in the longest known name, and that code."""
     forms, key_of = np.unique(words.form[chosen], return_inverse=True)
     first = words.form_word[forms]
@@ -40,16 +40,17 @@ def match_names(text: str, words: Words, roles: Array, chosen: Array) -> Array:
     keys = name_keys([f"x {text[start:end]} x" for start, end in spans])
     bounds, data = embedded.string_buffers(keys)
     starts, ends = bounds[key_of] + 1, bounds[key_of + 1] - 1
-    return _match(_table(), data, starts, ends, chosen, roles[chosen], words.gap[chosen])
+    follows = (np.diff(chosen, prepend=-2) == 1) & (words.gap[chosen] != Gap.PARAGRAPH)
+    return _match(_table(), (data, starts, ends), roles[chosen], follows)
 
 
-def codes_of(names: list[str]) -> Array:
+def codes_of(names: list[str]) -> Flags:
     """The code of each whole name."""
     return _codes_of(_table(), *embedded.string_buffers(name_keys(names)))
 
 
 @cache
-def _table() -> Array:
+def _table() -> Hashes:
     """A hash table of every name. A slot holds the key's hash, with the code in its low bits."""
     entries, names = embedded.entries(), embedded.names()
     kinds = pc.index_in(entries["kind"], pa.array(_KINDS)).fill_null(len(_KINDS)).to_numpy()
@@ -59,39 +60,31 @@ def _table() -> Array:
     level = np.select(areas, [7, np.maximum(level, 4), 4], level)
     strengths = np.array([_STRENGTHS.get(match, 0) for match in Match], np.int16)
     flags = np.array([_FLAGS.get(match, 0) for match in Match], np.int16)
-    rows = names["entry"].to_numpy(), names["match"].to_numpy()
+    entry, match = names["entry"].to_numpy(), names["match"].to_numpy()
     described = (level << LEVEL_SHIFT | kind).astype(np.int16)
-    return _fill(
-        *embedded.string_buffers(names["key"].chunk(0)), *rows, described, strengths, flags
-    )
+    keys = embedded.string_buffers(names["key"].chunk(0))
+    return _fill(keys, described[entry], strengths[match], flags[match])
 
 
 @compiled
-def _fill(
-    bounds: Array,
-    data: Array,
-    entry: Array,
-    match: Array,
-    described: Array,
-    strengths: Array,
-    flags: Array,
-) -> Array:
-    table = np.zeros(2 << int(np.log2(1.5 * len(entry))), np.uint64)
-    for name in range(len(entry)):
+def _fill(keys: tuple[Indices, Flags], described: Flags, strengths: Flags, flags: Flags) -> Hashes:
+    bounds, data = keys
+    table = np.zeros(2 << int(np.log2(1.5 * len(flags))), np.uint64)
+    for name in range(len(flags)):
         value = extend_hash(EMPTY_HASH, data, bounds[name], bounds[name + 1])
-        slot, strength = _slot(table, value), strengths[match[name]]
+        slot, strength = _slot(table, value), strengths[name]
         old = np.int64(table[slot] & _CODE_BITS)
-        code = described[entry[name]] | strength << STRENGTH_SHIFT if strength else 0
+        code = described[name] | strength << STRENGTH_SHIFT if strength else 0
         if strength == 1:  # An alias counts for less than a name, and not at all if it is short.
             code = code - min(2, code >> LEVEL_SHIFT) * (1 << LEVEL_SHIFT)
             code *= bounds[name + 1] - bounds[name] > 3
-        code = max(code, old % DEMONYM) | old // DEMONYM * DEMONYM | flags[match[name]]
+        code = max(code, old % DEMONYM) | old // DEMONYM * DEMONYM | flags[name]
         table[slot] = value & ~_CODE_BITS | np.uint64(code)
     return table
 
 
 @inlined
-def _slot(table: Array, value: np.uint64) -> int:
+def _slot(table: Hashes, value: np.uint64) -> int:
     slot = np.int64(value >> np.uint64(12) ^ value >> np.uint64(40)) & len(table) - 1
     while table[slot] and (table[slot] ^ value) & ~_CODE_BITS:
         slot = slot + 1 & len(table) - 1
@@ -99,7 +92,7 @@ def _slot(table: Array, value: np.uint64) -> int:
 
 
 @compiled
-def _extend(table: Array, before: Any, data: Array, start: int, end: int) -> tuple[Any, int]:
+def _extend(table: Hashes, before: Any, data: Flags, start: int, end: int) -> tuple[Any, int]:
     """The hash and the code of a key with one more word. "Kenyans" and "Roms" may drop their s."""
     stem = extend_hash(np.uint64(before), data, start, end - 1)
     value = extend_hash(stem, data, end - 1, end)
@@ -111,7 +104,7 @@ def _extend(table: Array, before: Any, data: Array, start: int, end: int) -> tup
 
 
 @compiled
-def _codes_of(table: Array, bounds: Array, data: Array) -> Array:
+def _codes_of(table: Hashes, bounds: Indices, data: Flags) -> Flags:
     codes = np.zeros(len(bounds) - 1, np.int16)
     for key in range(len(codes)):
         if bounds[key] < bounds[key + 1]:
@@ -121,17 +114,17 @@ def _codes_of(table: Array, bounds: Array, data: Array) -> Array:
 
 @compiled
 def _match(
-    table: Array, data: Array, starts: Array, ends: Array, chosen: Array, roles: Array, gaps: Array
-) -> Array:
-    found = np.zeros((len(chosen), 3), np.int16)
-    for first in range(len(chosen)):
+    table: Hashes, keys: tuple[Flags, Indices, Indices], roles: Flags, follows: Mask
+) -> Flags:
+    (data, starts, ends), found = keys, np.zeros((len(roles), 3), np.int16)
+    for first in range(len(roles)):
         if roles[first] != Role.CAPITAL.value or starts[first] == ends[first]:
             continue
         value, found[first, 0] = _extend(table, EMPTY_HASH, data, starts[first], ends[first])
         if found[first, 1]:
             continue
-        for last in range(first + 1, min(first + _LONGEST_NAME, len(chosen))):
-            if chosen[last] != chosen[last - 1] + 1 or gaps[last] == Gap.PARAGRAPH.value:
+        for last in range(first + 1, min(first + _LONGEST_NAME, len(roles))):
+            if not follows[last]:
                 break
             if starts[last] < ends[last]:
                 value, code = _extend(table, value, data, starts[last], ends[last])

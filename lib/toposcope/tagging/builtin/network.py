@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toposcope.core.arrays import Flags, Floats, Indices
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array
 from toposcope.tagging.builtin.features import REACH, Features, Lexicon
 
 FILE = Path(__file__).parent / "data" / "tagger.npz"
@@ -36,13 +36,13 @@ class Label(IntEnum):
 
 
 class Weights(NamedTuple):
-    embeddings: Array  # Whole numbers from -127 to 127. Their scale is folded into `first`.
-    first: Array
-    first_bias: Array
-    second: Array  # A matrix for each of `NEIGHBOURS`, and one for the mean.
-    second_bias: Array
-    output: Array
-    output_bias: Array
+    embeddings: Flags  # Whole numbers from -127 to 127. Their scale is folded into `first`.
+    first: Floats
+    first_bias: Floats
+    second: Floats  # A matrix for each of `NEIGHBOURS`, and one for the mean.
+    second_bias: Floats
+    output: Floats
+    output_bias: Floats
 
 
 def save(file: Path, lexicon: Lexicon, weights: Weights) -> None:
@@ -56,13 +56,14 @@ def shipped() -> tuple[Lexicon, Weights]:
         return lexicon, Weights(*(arrays[name] for name in Weights._fields))
 
 
-def classify(features: Features, weights: Weights) -> Array:
+def classify(features: Features, weights: Weights) -> Floats:
     """For each chosen word, the probabilities of the first three labels."""
-    return _classify(features.rows, features.bounds, features.at, features.group, weights)
+    return _classify(features, weights)
 
 
 @compiled
-def _classify(rows: Array, bounds: Array, at: Array, group: Array, weights: Weights) -> Array:
+def _classify(features: Features, weights: Weights) -> Floats:
+    rows, bounds, at, group = features.rows, features.bounds, features.at, features.group
     chances = np.empty((len(at), 3), np.float32)
     longest = np.diff(bounds).max() if len(at) else 0
     hidden = np.empty((longest, FIRST), np.float32)
@@ -74,7 +75,7 @@ def _classify(rows: Array, bounds: Array, at: Array, group: Array, weights: Weig
 
 
 @compiled
-def _first_layer(rows: Array, at: Array, weights: Weights, hidden: Array) -> None:
+def _first_layer(rows: Indices, at: Indices, weights: Weights, hidden: Floats) -> None:
     span = 2 * REACH + 1
     window, total = np.zeros(span * WIDTH, np.float32), np.empty(WIDTH, np.int16)
     embeddings, matrix, bias = weights.embeddings, weights.first, weights.first_bias
@@ -104,7 +105,9 @@ def _first_layer(rows: Array, at: Array, weights: Weights, hidden: Array) -> Non
 
 
 @compiled
-def _second_layer(hidden: Array, at: Array, group: Array, weights: Weights, chances: Array) -> None:
+def _second_layer(
+    hidden: Floats, at: Indices, group: Indices, weights: Weights, chances: Floats
+) -> None:
     number, uses = np.empty(len(at), np.int64), np.zeros(len(at), np.float32)
     groups = 0
     for word in range(len(at)):
@@ -149,7 +152,7 @@ def _second_layer(hidden: Array, at: Array, group: Array, weights: Weights, chan
 
 @inlined
 def _add_product(
-    sums: Array, inputs: Array, row: int, matrices: Array, matrix: int, firing: Array
+    sums: Floats, inputs: Floats, row: int, matrices: Floats, matrix: int, firing: Indices
 ) -> None:
     """Add `inputs[row] @ matrices[matrix]`, skipping the inputs that are zero, as most are."""
     count = 0

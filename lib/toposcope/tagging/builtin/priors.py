@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features, in_capitals, lower_in_text
 from toposcope.tagging.builtin.network import Label
@@ -12,7 +12,7 @@ _ODDS_FOR_CITIES, _ODDS_FOR_LANDS = 8, 30
 _GREAT = 6  # The prominence of a quarter of a million people.
 
 
-def with_priors(features: Features, chances: Array) -> Array:
+def with_priors(features: Features, chances: Floats) -> Floats:
     """Favour a great place's own name where it stands alone, and a postal code after a place."""
     code, place = features.known[:, 0], chances[:, Label.PLACE]
     capital = features.role == Role.CAPITAL

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from toposcope.core.ragged import Array, bounds_of, owners_of, ranges
+from toposcope.core.arrays import Flags, Floats, Indices, Mask
+from toposcope.core.ragged import bounds_of, owners_of, ranges
 from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features
 from toposcope.tagging.builtin.network import Label
@@ -15,7 +16,7 @@ _LEAST_FOR_WORD, _LEAST_FOR_NAME, _LEAST_FOR_PROMINENT = 0.25, 0.68, 0.4
 _PROMINENT = 4
 
 
-def join_spans(features: Features, chances: Array) -> Spans:
+def join_spans(features: Features, chances: Floats) -> Spans:
     place, demonym, inside = (chances[:, label] for label in list(Label)[:3])
     total = place + demonym + inside
     named = total > _LEAST_FOR_WORD
@@ -31,7 +32,7 @@ def join_spans(features: Features, chances: Array) -> Spans:
     return Spans(bounds, features.start[first], features.end[last], demonym[first] > place[first])
 
 
-def _trimmed(role: Array, named: Array, continues: Array) -> tuple[Array, Array]:
+def _trimmed(role: Flags, named: Mask, continues: Mask) -> tuple[Indices, Indices]:
     """The first and last word of each run: it starts with a capital and ends with no link."""
     run = np.cumsum(~continues)
     openers = np.flatnonzero(named & (role == Role.CAPITAL))

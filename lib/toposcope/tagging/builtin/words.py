@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toposcope import languages
+from toposcope.core.arrays import Flags, Hashes, Indices
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import Array
 from toposcope.tagging.tokens import Shape, Tokens, extend_hash, word_hashes
 
 
@@ -32,33 +33,30 @@ class Role(IntEnum):
 
 
 class Words(NamedTuple):
-    bounds: Array  # Each text's words.
-    start: Array
-    end: Array
-    shape: Array
-    gap: Array
-    form: Array  # A number that the batch's words share if they differ only in letter case.
-    form_hash: Array  # For each form, its `Tokens.hash`...
-    form_word: Array  # ...and its first word.
+    bounds: Indices  # Each text's words.
+    start: Indices
+    end: Indices
+    shape: Flags
+    gap: Flags
+    form: Indices  # A number that the batch's words share if they differ only in letter case.
+    form_hash: Hashes  # For each form, its `Tokens.hash`...
+    form_word: Indices  # ...and its first word.
 
 
-GENERICS = "county creek island islands lake lane mountains parish river road square street valley"
-_LINKS = """- ‐ ' ’ & s and of the on upon in by under next sub super am an der im ob vor bei auf
-    unter de da do das dos e d del della dell delle dei degli di al el la las los le les l du des
-    sur sous en aux ed es ad van von den aan op y i a na"""
+GENERICS = languages.words("name_parts.generics")
+_LINKS = (*"-‐'’&", *languages.words("name_parts.links"))
 _LONGEST_LINK, _LONGEST_ABBREVIATION = 3, 6
 _WRAPPED_LINE = 50, 100
 _HYPHEN, _NOT_SIGN, _SOFT_HYPHEN, _DOUBLE_HYPHEN = map(ord, "-¬\xad⸗")
 
 
 def words_of(tokens: Tokens) -> Words:
-    columns = tokens.bounds, tokens.start, tokens.end, tokens.hash, tokens.shape, tokens.breaks
-    bounds, start, end, hashes, shape, gap = _mend(tokens.codes, *columns)
+    bounds, start, end, hashes, shape, gap = _mend(tokens)
     form, form_word = _number_forms(hashes)
     return Words(bounds, start, end, shape, gap, form, hashes[form_word], form_word)
 
 
-def roles_of(words: Words, codes: Array) -> Array:
+def roles_of(words: Words, codes: Flags) -> Flags:
     """Each word's `Role`. Only those that are not `OUTSIDE` are put to the network."""
     hashes, roles = _small_words()
     at = np.searchsorted(hashes, words.form_hash) % len(hashes)
@@ -67,24 +65,18 @@ def roles_of(words: Words, codes: Array) -> Array:
 
 
 @cache
-def _small_words() -> tuple[Array, Array]:
-    roles = dict.fromkeys(_LINKS.split(), Role.LINK) | {".": Role.STOP}
-    roles |= dict.fromkeys(GENERICS.split(), Role.GENERIC)
+def _small_words() -> tuple[Hashes, Flags]:
+    roles = dict.fromkeys(_LINKS, Role.LINK) | {".": Role.STOP}
+    roles |= dict.fromkeys(GENERICS, Role.GENERIC)
     hashes = word_hashes(list(roles))
     return np.sort(hashes), np.array(list(roles.values()), np.uint8)[np.argsort(hashes)]
 
 
 @compiled
-def _mend(
-    codes: Array,
-    token_bounds: Array,
-    start: Array,
-    end: Array,
-    hashes: Array,
-    shape: Array,
-    breaks: Array,
-) -> tuple[Array, Array, Array, Array, Array, Array]:
+def _mend(tokens: Tokens) -> tuple[Indices, Indices, Indices, Hashes, Flags, Flags]:
     """Make one word of "Liver-\\npool" and "Winter¬ thur", and find what precedes each word."""
+    codes, token_bounds, start, end = tokens.codes, tokens.bounds, tokens.start, tokens.end
+    hashes, shape, breaks = tokens.hash, tokens.shape, tokens.breaks
     bounds = np.zeros_like(token_bounds)
     new_start, new_end, new_hashes = np.empty_like(start), np.empty_like(end), hashes.copy()
     new_shape, gap = np.empty_like(shape), np.empty_like(breaks)
@@ -124,7 +116,7 @@ def _breaks_word(sign: int, breaks: int) -> bool:
 
 
 @compiled
-def _number_forms(hashes: Array) -> tuple[Array, Array]:
+def _number_forms(hashes: Hashes) -> tuple[Indices, Indices]:
     size = 16
     while size < 1.25 * len(hashes):
         size *= 2
@@ -136,18 +128,14 @@ def _number_forms(hashes: Array) -> tuple[Array, Array]:
         while slots[slot] and known[slots[slot] - 1] != hashes[word]:
             slot = slot + 1 & size - 1
         if not slots[slot]:
-            known[count], first[count], slots[slot], count = (
-                hashes[word],
-                word,
-                count + 1,
-                count + 1,
-            )
+            known[count], first[count] = hashes[word], word
+            slots[slot] = count = count + 1
         form[word] = slots[slot] - 1
     return form, first[:count]
 
 
 @compiled
-def _assign_roles(words: Words, possible: Array, codes: Array) -> Array:
+def _assign_roles(words: Words, possible: Flags, codes: Flags) -> Flags:
     shape, gap, form, start, end = words.shape, words.gap, words.form, words.start, words.end
     roles = np.zeros(len(shape), np.uint8)
     last = -1  # The last word with a role, while nothing but links has followed it.

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from toposcope import languages
 from toposcope.words.expressions.measures import DIRECTION, UNIT, read_direction, read_unit
 from toposcope.words.expressions.numbers import NUMBER, read_range
 
@@ -25,45 +26,28 @@ class Between(NamedTuple):
     spatial: bool  # Whether the words before it make sure that a location is meant.
 
 
-_KIND = r"(?:town|city|village|port|island|isle|mouth|harbou?r|capital|coast|cent(?:re|er)|fort)"
-_DESCRIBED = rf"(?:\w+ )?{_KIND} of (?:the )?|downtown |river |stadt "
-_ARTICLE = rf"(?:the |dem |der |den |[oa] )?(?:{_DESCRIBED})?"
-_TOWARDS = r"(?:(?:to|towards?|on) the |in an? |im |nach |ao? |para o )"
-_FILLER = (
-    r"(?:distant|distance|away|off|out|farther|further|inland|or so|more|due|directly|nearly|almost"
-    r"|about|just|a little|in a (?:straight|direct) line|by (?:road|rail|land|water|sea)|weit)"
-)
+def _any(key: str) -> str:
+    return languages.pattern(f"offsets.{key}")
+
+
+_ARTICLE = f"(?:{_any('articles')} )?(?:{_any('descriptions')} )?"
 _OFFSET = re.compile(
     rf"(?<![\w.,/])(?P<number>(?:between )?{NUMBER})[ -]?(?:odd |long |short |good )?"
     rf"(?P<unit>{UNIT})\b(?:(?:(?<=mi)|(?<=km)|(?<=kms)|(?<=yds))\.)?"
     rf"(?P<more> and (?:a |one[ -]|three[ -])(?:half|quarters?)| or two)?(?: \([^()]{{1,25}}\))?,?"
-    rf"(?: {_FILLER}){{0,2}},? "
-    rf"(?:{_TOWARDS}?(?P<direction>{DIRECTION})(?: direction)?,? (?:of|from|von|vom|d[eoa]s?)"
-    rf"|from|above|below|beyond|outside(?: of)?|off|(?<=out )of|von|vom|oberhalb(?: von)?"
-    rf"|unterhalb(?: von)?|(?:(?:acima|abaixo|distantes?) )?d[eoa]s?) {_ARTICLE}$"
+    rf"(?: {_any('fillers')}){{0,2}},? "
+    rf"(?:(?:{_any('towards')} )?(?P<direction>{DIRECTION})(?: direction)?,? {_any('of')}"
+    rf"|{_any('from')}) {_ARTICLE}$"
 )
 _HAS_UNIT = re.compile(rf"(?<![^\W\d]){UNIT}\b")
-_LINKS = frozenset("of from above below beyond outside off von vom oberhalb unterhalb".split())
-_LINKS |= frozenset("de do da dos das".split())
+_LINKS = frozenset(languages.words("offsets.links"))
 
-_HALFWAY = r"half[ -]?way|mid[ -]?way|equidistant|halbwegs|halbem wege?|mitten|meio caminho"
 _BETWEEN = re.compile(
-    rf"\b(?:(?P<half>{_HALFWAY}) (?:between|from|zwischen|entre)|between|betwixt|zwischen|entre)"
-    rf" {_ARTICLE}$"
+    rf"\b(?:(?P<half>{_any('halfway')}) (?:from|{_any('between')})|{_any('between')}) {_ARTICLE}$"
 )
-_AND = re.compile(rf",? (?:and|&|to|und|e) {_ARTICLE}")
-_ABSTRACT = re.compile(
-    r"\b(?:war|treat(?:y|ie)|peace|alliance|difference|contrast|comparison|resemblance|similarit"
-    r"|relation|rival|dispute|quarrel|conflict|contest|struggle|trade|commerce|intercourse|traffic"
-    r"|communication|connection|connexion|correspondence|agreement|negotiation|talk|choice|choos"
-    r"|chose|divide|distance|match|game|tie|tension|deal|jealous|hostilit|union|friendship|link"
-    r"|krieg|vertrag|unterschied|handel|guerra|tratado|diferen[cç]a|acordo|jogo)"
-    r"(?:s|e|y|ies|ry|ship|ing|d)?(?: \w+){0,2} $"
-)
-_SPATIAL = re.compile(
-    r"\b(?:lies?|lying|lay|situated|located|somewhere|border|frontier|boundary|sea|straits?"
-    r"|channel|islands?|pass|mountains|desert|liegt|gelegen|grenze|situad[ao]|fronteira) $"
-)
+_AND = re.compile(rf",? (?:&|to|{languages.pattern('numbers.and')}) {_ARTICLE}")
+_ABSTRACT = re.compile(rf"\b{_any('abstract')}(?:s|e|y|ies|ry|ship|ing|d)?(?: \w+){{0,2}} $")
+_SPATIAL = re.compile(rf"\b{_any('spatial')} $")
 _PLAIN = str.maketrans({"’": "'", "İ": "i", "‐": "-", "‑": "-"})
 _GAP = re.compile(r"[\s_]+")
 

@@ -4,40 +4,25 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from toposcope import languages
 
-def _counting(words: str, first: int, step: int = 1) -> dict[str, float]:
-    """Values for words in counting order. Spellings of one number are joined by a slash."""
-    listed = enumerate(words.split())
+
+def _counting(key: str, first: int, step: int) -> dict[str, float]:
+    """Values for the words that each language lists in counting order."""
+    lists = languages.by_language(f"numbers.{key}").values()
+    listed = (pair for words in lists for pair in enumerate(words.split()))
     return {word: first + step * at for at, spellings in listed for word in spellings.split("/")}
 
 
-_WHOLE = (
-    _counting("one two three four five six seven eight nine ten eleven twelve thirteen", 1)
-    | _counting("fourteen fifteen sixteen seventeen eighteen nineteen", 14)
-    | _counting(
-        "twenty thirty forty fifty sixty/threescore seventy eighty/fourscore ninety", 20, 10
-    )
-    | _counting("ein/eine/einer/einen zwei drei vier fünf sechs sieben acht neun zehn elf", 1)
-    | _counting("zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn", 12)
-    | _counting("zwanzig dreißig/dreissig vierzig fünfzig sechzig siebzig achtzig neunzig", 20, 10)
-    | _counting("um/uma dois/duas/dous três/tres quatro cinco seis sete oito nove dez onze", 1)
-    | _counting("doze treze catorze/quatorze quinze dezesseis dezessete dezoito dezenove", 12)
-    | _counting(
-        "vinte trinta quarenta cinquenta/cincoenta sessenta setenta oitenta noventa", 20, 10
-    )
-    | _counting(
-        "cem/cento duzentas/duzentos trezentas/trezentos quatrocentas/quatrocentos", 100, 100
-    )
-    | {"quinhentas": 500, "quinhentos": 500, "anderthalb": 1.5, "couple": 2}
+_WHOLE = _counting("ones", 1, 1) | _counting("tens", 20, 10) | _counting("hundreds", 100, 100)
+_WHOLE |= languages.table("numbers.others")
+_TIMES = languages.table("numbers.times")
+_PARTS = dict.fromkeys(languages.words("numbers.thirds"), 1 / 3)
+_PARTS |= dict.fromkeys(languages.words("numbers.quarters"), 0.25)
+_THOUSAND, _HALF, _VAGUE, _AND, _OR = (
+    languages.words(f"numbers.{key}") for key in ("thousand", "half", "vague", "and", "or")
 )
-_TIMES = {"dozen": 12, "score": 20, "hundred": 100, "hundert": 100}
-_THOUSAND = ("thousand", "tausend", "mil")
-_PARTS = {"third": 1 / 3, "thirds": 1 / 3, "quarter": 0.25, "quarters": 0.25, "viertel": 0.25}
-_HALF = ("half", "halbe", "halben", "meia", "meio")
-_VAGUE = ("few", "several", "einige", "wenige", "mehrere", "poucas", "poucos", "algumas", "alguns")
 _VAGUE_RANGE = (2, 8)
-_AND = ("and", "und", "e")
-_OR = ("or", "to", "oder", "bis", "ou")
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -115,6 +100,6 @@ def _digits(piece: str, language: str) -> float:
         return int(piece[0]) / (int(piece[2]) or 1)
     if not piece[-1].isdecimal():
         return unicodedata.numeric(piece)
-    grouping = r"[.\s]" if language in ("de", "pt") else r"[,\s]"
+    grouping = rf"[{languages.by_language('digit_grouping').get(language, ',')}\s]"
     *whole, last = re.split("[.,]", re.sub(rf"{grouping}(?=\d{{3}}(?!\d))", "", piece))
     return float("".join(whole) + "." + last if whole else last)
