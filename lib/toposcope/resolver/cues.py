@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toposcope import languages
 from toposcope.core.arrays import Flags, Hashes, Indices, Mask
 from toposcope.tagging.passages import in_listing
 from toposcope.tagging.tokens import Tokens, word_hashes
@@ -22,27 +23,8 @@ class Link(IntEnum):
     DESCRIPTION = 4  # "is a town in"
 
 
-# Each kind of place with the words that say so: after its name, or before it with or without "of".
-KIND_WORDS = {
-    "town": "city town village stadt dorf cidade vila",
-    "state": "state states province provinces territory prefecture provinz província estado",
-    "county": "county counties parish parishes",
-    "river": "river rivers fluss rio",
-    "lake": "lake lakes lago",
-    "island": "island islands isle insel ilha",
-    "mountain": "mount mountain mountains range",
-}
-KINDS = ("", *KIND_WORDS)
-_DESCRIPTIONS = "a an the one both located situated ein eine uma um"
-_LOCATIVES = "at in into from near the towards through reached left nach bei aus im em no na para"
-_PLACINGS = "in of on near within im am bei der des do da de em no na"
-_NOUNS = (
-    "city town village suburb hamlet community place municipality borough township parish seat "
-    "settlement neighborhood neighbourhood locality district commune capital area cdp county ward "
-    "stadt gemeinde dorf ortsteil cidade município vila freguesia"
-)
+KINDS = ("", *languages.by_language("cues.kinds")["en"])
 _LONGEST_BRACKET, _LONGEST_DESCRIPTION = 60, 20  # In tokens.
-_PHRASE_ENDS = ". , ; : ) and or to at in into for from by is was were with on near which we i"
 
 
 class Spans(NamedTuple):
@@ -69,21 +51,22 @@ def read_cues(tokens: Tokens, spans: Spans, demonym: Mask) -> dict[str, Flags | 
     links = {
         Link.COMMA: ((gap == 0) & (gap_start == after)) | ((gap == 1) & among(gap_start, ", (")),
         Link.DESCRIPTION: described,
-        Link.LIST: is_short & among(before_next, "and or & und oder e ou"),
-        Link.WITHIN: is_short & among(before_next, "in near bei im em"),
+        Link.LIST: is_short & among(before_next, _cue("conjunctions") + " &"),
+        Link.WITHIN: is_short & among(before_next, _cue("within")),
     }
-    opener = first - 1 - among(first - 1, "of de do da")
-    kinds = [among(after, words) | among(opener, words) for words in KIND_WORDS.values()]
+    opener = first - 1 - among(first - 1, _cue("of"))
+    kind_words = [_cue(f"kinds.{kind}") for kind in KINDS[1:]]
+    kinds = [among(after, words) | among(opener, words) for words in kind_words]
     # "Ohio city" is a city in Ohio; only "the city of" says that the name is a town's.
-    kinds[0] &= among(opener, KIND_WORDS["town"]) & (opener < first - 1)
+    kinds[0] &= among(opener, _cue("kinds.town")) & (opener < first - 1)
     listed = in_listing(tokens, doc, first)
-    is_personal = _is_personal(doc, hashes[first], among(first - 1, _LOCATIVES))
+    is_personal = _is_personal(doc, hashes[first], among(first - 1, _cue("locatives")))
     return {
         "link": np.select(list(links.values()), list(links)).astype(np.int8),
         "to_partner": np.where(described & ~links[Link.COMMA], container - np.arange(len(doc)), 1),
         "kind": np.select(kinds, range(1, len(KINDS))).astype(np.int8),
         # "The Hudson" is a river, but "the Hudson office" is in a town.
-        "after_the": among(first - 1, "the") & among(after, _PHRASE_ENDS),
+        "after_the": among(first - 1, "the") & among(after, _cue("phrase_ends") + " . , ; : )"),
         "after_at": among(first - 1, "at"),
         "described": described,
         "listed": listed,
@@ -118,13 +101,17 @@ def _described(
     for opening, closing in zip("/([", "/)]", strict=True):  # A pronunciation, a name, a note.
         closed = next_of(closing, verb + 1) + 1
         verb = np.where(among(verb, opening) & (closed - verb < _LONGEST_BRACKET), closed, verb)
-    is_defined = among(verb, "is was , ist war é foi") & among(verb + 1, _DESCRIPTIONS)
-    is_named = np.any([among(verb + step, _NOUNS) for step in range(2, 8)], axis=0)
+    is_defined = among(verb, _cue("copulas") + " ,") & among(verb + 1, _cue("articles"))
+    is_named = np.any([among(verb + step, _cue("nouns")) for step in range(2, 8)], axis=0)
     container = np.searchsorted(first, verb)
     position = np.append(first, len(tokens.hash))[container]
     is_placed = position < np.minimum(next_of(".", verb), verb + _LONGEST_DESCRIPTION)
-    is_placed &= np.any([among(position - step, _PLACINGS) for step in range(1, 5)], axis=0)
+    is_placed &= np.any([among(position - step, _cue("placings")) for step in range(1, 5)], axis=0)
     return is_defined & is_named & is_placed & (position < ends), container
+
+
+def _cue(key: str) -> str:
+    return " ".join(languages.words(f"cues.{key}"))
 
 
 @cache

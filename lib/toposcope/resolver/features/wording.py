@@ -5,11 +5,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.core.arrays import Floats, Mask
+from toposcope.languages import by_language
 from toposcope.resolver.cues import KINDS
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.weights import Feature
 
-_SPOKEN_IN = {"en": "US GB IE CA AU NZ", "de": "DE AT CH LI", "pt": "PT BR AO MZ CV"}
 _NATURAL = ("river", "lake", "island", "mountain", "sea", "region")
 
 
@@ -36,7 +36,7 @@ def _cued(choices: Choices, cue: str, *kinds: str) -> Floats:
 
 def _language(choices: Choices) -> Mask:
     doc, spoken = choices.groups.doc[choices.group], np.zeros(len(choices.group), bool)
-    for language, countries in _SPOKEN_IN.items():
+    for language, countries in by_language("countries").items():
         in_language = np.asarray(pc.equal(choices.shard.languages, language))[doc]
         spoken |= in_language & _among(choices, "country", *countries.split())
     return spoken
