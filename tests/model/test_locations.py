@@ -63,3 +63,10 @@ def test_a_person_called_after_a_city_does_not_move_the_book(model_tables):
     day = f"I told [Memphis] to load the mules, and [Memphis] grumbled. {FILLER}"
     passages = model_tables([f"We camped at [Tabora]. {day * 15}We came to [Kigoma]."])["passages"]
     assert set(passages.place) == {"Tabora", "Kigoma"}
+
+
+def test_every_page_of_an_index_is_listed_and_the_prose_after_it_is_not(model_tables):
+    page = "\nINDEX\n\n" + "[Bergen], its rain\n[Oslo], its harbour\n" * 20
+    body = f"\nWe came at last to the town of [Quito], where we stayed for a year. {FILLER}\n"
+    mentions = model_tables([body + page * 3 + body + page, body])["mentions"]
+    assert mentions.listed.tolist() == (mentions.text != "Quito").tolist()

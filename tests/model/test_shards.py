@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from toposcope.model.groups import CROWDED, sections_of
 from toposcope.model.shards import build_shard
 
 PIECES = [
@@ -42,3 +43,12 @@ def test_the_order_of_arrival_makes_no_difference(tagged_of):
     one, other = build_shard(0, tagged, 250), build_shard(0, tagged.take([2, 0, 1]), 250)
     assert one.words.to_pylist() == other.words.to_pylist() == ["gulls", "rain", "hull"]
     assert all(map(np.array_equal, one.tokens, other.tokens, strict=True))
+
+
+def test_only_a_list_of_different_names_makes_sections_shorter(tagged_of):
+    def sections(names):
+        shard = build_shard(0, tagged_of([", ".join(f"[Zed{name}]" for name in names)]), 100)
+        return np.bincount(sections_of(shard)[shard.column("passage")])
+
+    assert sections(range(3200)).max() <= CROWDED
+    assert sections([1, 2] * 1600).tolist() == [1600, 1600]

@@ -18,7 +18,10 @@ from toposcope.model.cues import KINDS, Link
 from toposcope.model.factors import Features
 from toposcope.model.relations import holds, spot
 from toposcope.model.shards import Shard
-from toposcope.ragged import Array, bounds_by_owner, bounds_of, owners_of, ranges
+from toposcope.ragged import Array, bounds_of, owners_of, ranges
+
+# A section's names are all compared with each other. Those of travel books have up to about 160.
+CROWDED = 250
 
 _SECTION_PASSAGES = 8
 _PLAIN, _QUALIFIER = -1, -2
@@ -48,13 +51,25 @@ class Wording(NamedTuple):
 
 
 def sections_of(shard: Shard) -> Array:
-    """Each passage's section. A document's sections are of about equal length."""
+    """Each passage's section. A document's sections are of about equal length.
+
+    One that is crowded with different names, as only a list is, is divided further.
+    """
     doc = shard.passages["doc"].to_numpy()
-    bounds = bounds_by_owner(doc, len(shard.doc_ids))
-    lengths = np.diff(bounds)
-    sections = np.maximum(np.rint(lengths / _SECTION_PASSAGES), 1).astype(np.int64)
-    within = (np.arange(len(doc)) - bounds[doc]) * sections[doc] // lengths[doc]
-    return np.asarray(bounds_of(sections)[doc] + within)
+    lengths = np.bincount(doc, minlength=len(shard.doc_ids))
+    section = _divide(doc, lengths, np.maximum(np.rint(lengths / _SECTION_PASSAGES), 1))
+    lengths, words = np.bincount(section), max(len(shard.words), 1)
+    pairs = np.unique(section[shard.column("passage")] * words + shard.column("word"))
+    names = np.bincount(pairs // words, minlength=len(lengths))
+    longest = np.maximum(CROWDED * lengths // np.maximum(names, 1), 1)
+    return _divide(section, lengths, np.ceil(lengths / longest))
+
+
+def _divide(owner: Array, lengths: Array, parts: Array) -> Array:
+    """Each passage's part, when the `lengths` passages of each owner make `parts` equal parts."""
+    parts = parts.astype(np.int64)
+    within = (np.arange(len(owner)) - bounds_of(lengths)[owner]) * parts[owner] // lengths[owner]
+    return np.asarray(bounds_of(parts)[owner] + within)
 
 
 def group_mentions(shard: Shard, candidates: Candidates) -> tuple[Groups, Wording]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from toposcope.model.evidence import Hints
-from toposcope.model.groups import Groups
+from toposcope.model.groups import CROWDED, Groups
 from toposcope.model.shards import Shard
 from toposcope.ragged import Array, bounds_by_owner, owners_of, ranks_within
 
@@ -41,11 +41,14 @@ class Sources(NamedTuple):
 
 
 def tie_groups(shard: Shard, groups: Groups, described: Array, hints: Hints) -> Ties:
-    """A group hears its own section and the ones before and after."""
+    """A group hears its own section and the ones before and after, unless they are crowded."""
     size = len(groups.doc)
     low, high = (np.searchsorted(groups.doc, groups.doc, side) for side in ("left", "right"))
-    first = np.maximum(np.searchsorted(groups.section, groups.section - 1), low)
-    last = np.minimum(np.searchsorted(groups.section, groups.section + 1, "right"), high)
+    section = groups.section
+    roomy = np.append(np.bincount(section) <= CROWDED, False)
+    before, after = (section + step * (roomy[section] & roomy[section + step]) for step in (-1, 1))
+    first = np.maximum(np.searchsorted(section, before), low)
+    last = np.minimum(np.searchsorted(section, after, "right"), high)
     weight = np.where(shard.column("aside"), _ASIDE_WEIGHT, 1.0)
     uses = np.bincount(groups.of_mention, weight, size)
     hearer, speaker, closeness = _close_mentions(shard)

@@ -39,9 +39,12 @@ def in_listing(tokens: Tokens, doc: Array, positions: Array) -> Array:
     listed = (numbers[high] - numbers[low] > 0.3 * around) & (
         small[high] - small[low] < 0.4 * around
     )
-    for heading in _headings(tokens):
-        last = tokens.bounds[np.searchsorted(tokens.bounds, heading, "right")]
-        listed |= (positions > heading) & (positions < _prose_from(tokens, heading + 1, last))
+    if len(headings := _headings(tokens)):
+        # A listing runs from its heading to the next line of prose, or to the end of the text.
+        ends = np.union1d(_prose_lines(tokens, words, numbers, small), tokens.bounds)
+        end = ends[np.searchsorted(ends, headings, "right")]
+        latest = np.searchsorted(headings, positions) - 1
+        listed |= (latest >= 0) & (positions < end[latest])
     return np.asarray(listed)
 
 
@@ -55,17 +58,17 @@ def _headings(tokens: Tokens) -> Array:
     return found[ends_line & starts_line]
 
 
-def _prose_from(tokens: Tokens, first: int, last: int) -> int:
-    """The first line from here on that reads like prose, or `last`."""
-    for line in (first + np.flatnonzero(tokens.breaks[first:last])).tolist():
-        window = slice(line, min(line + _WINDOW, last))
-        shapes = np.bincount(tokens.shape[window], minlength=len(Shape))
-        dashes = np.isin(tokens.codes[tokens.start[window]], _DASHES).sum()
-        is_long = not tokens.breaks[line + 1 : line + 7].any()
-        is_small = shapes[Shape.LOWER] > 0.65 * shapes[: Shape.SIGN].sum()
-        if is_long and is_small and dashes < 3 and shapes[Shape.NUMBER] < 3:
-            return int(line)
-    return last
+def _prose_lines(tokens: Tokens, words: Array, numbers: Array, small: Array) -> Array:
+    """The first token of each line that reads like prose. The arrays are running counts."""
+    lines = np.flatnonzero(tokens.breaks)
+    ends = np.minimum(
+        lines + _WINDOW, tokens.bounds[np.searchsorted(tokens.bounds, lines, "right")]
+    )
+    dashes = bounds_of(np.isin(tokens.codes[tokens.start], _DASHES))
+    is_long = np.diff(lines, append=len(tokens.breaks) + 7) >= 7
+    is_small = small[ends] - small[lines] > 0.65 * (words[ends] - words[lines])
+    is_plain = (dashes[ends] - dashes[lines] < 3) & (numbers[ends] - numbers[lines] < 3)
+    return np.asarray(lines[is_long & is_small & is_plain])
 
 
 @compiled
