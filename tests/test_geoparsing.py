@@ -33,7 +33,41 @@ def test_no_texts_give_the_same_columns():
     assert list(toposcope.geoparse([])) == list(toposcope.geoparse(TEXTS))
 
 
-@pytest.mark.parametrize(("texts", "message"), [("Paris", "a list"), (["a", None], "text 1")])
+@pytest.mark.parametrize(
+    ("texts", "ids"),
+    [
+        (iter(["In Peru.", None, "In Chile."]), [0, 2]),
+        ({"z": "In Peru.", "m": float("nan"), "a": "In Chile."}, ["z", "a"]),
+        ({("a", 1): "In Peru.", ("a", 2): "In Chile."}, [("a", 1), ("a", 2)]),
+        (pd.Series(["In Peru.", pd.NA, "In Chile."], [7, 8, 7], dtype="string"), [7, 7]),
+        (pd.DataFrame({"text": ["In Peru.", "In Chile."]}, index=[5, 3]), [5, 3]),
+        (pd.DataFrame({"ID": ["b", "a"], "Text": ["In Peru.", "In Chile."], 0: 1}), ["b", "a"]),
+        (pd.DataFrame({"doc_id": [2, 1], "text": ["In Peru.", "In Chile."], "lang": None}), [2, 1]),
+    ],
+)
+def test_texts_keep_their_ids_and_a_missing_one_has_no_names(texts, ids):
+    found = toposcope.geoparse(texts)
+    assert (found.doc_id.tolist(), found.country.tolist()) == (ids, ["PE", "CL"])
+
+
+def test_a_gazetteer_adds_places_and_a_correction_finds_its_document(tmp_path):
+    (tmp_path / "own.csv").write_text("name,lat,lon\nZorbington,10,20\n")
+    (tmp_path / "fixes.csv").write_text("name,doc_id,lat,lon\nPerth,b,56.4,-3.43\n")
+    texts = {"a": "We left Zorbington for Perth, Australia.", "b": "We left Perth, Australia."}
+    files = {"gazetteer": tmp_path / "own.csv", "corrections": tmp_path / "fixes.csv"}
+    found = toposcope.geoparse(texts, **files).query("text != 'Australia'")
+    assert found.lat.round().tolist() == [10, -32, 56]
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        ("Paris", "a list"),
+        (["a", 5], "text 1 is of type int"),
+        ({"text": ["Paris"]}, "text 'text' is of type list"),
+        (pd.DataFrame({"speech": ["Paris"]}), "no column 'text'; it has: speech"),
+    ],
+)
 def test_what_is_not_a_list_of_strings_is_refused(texts, message):
     with pytest.raises(InputError, match=message):
         toposcope.geoparse(texts)

@@ -1,15 +1,16 @@
-"""The tagger and the model in this process, for a list of strings. No JVM."""
+"""The tagger and the model in this process, for texts in memory. No JVM."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
 from toposcope.corpus.documents import DOCUMENT, Document, read_batch
-from toposcope.errors import InputError
+from toposcope.corpus.in_memory import Texts, split_texts
 from toposcope.gazetteer.amending import amend_batch
-from toposcope.gazetteer.matching import match_embedded
+from toposcope.gazetteer.matching import match_names
 from toposcope.gazetteer.settings import GazetteerSettings
 from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
 from toposcope.model.candidates import gather_candidates
@@ -30,17 +31,22 @@ _TEXT_COST = 200  # In characters.
 
 
 def geoparse(
-    texts: Iterable[str],
+    texts: Texts,
     *,
     language: str = "",
     prior: Run | str | Path | None = None,
     corrections: str | Path = "",
+    gazetteer: str | Path | Sequence[str | Path] = (),
 ) -> pd.DataFrame:
     """The place names in each text, as rows of the table `mentions`.
 
-    `doc_id` is the text's position, and no text's result depends on the others. `prior` is a
-    finished run or its folder: its corpus then says which places are likely, and which words go
-    with which regions. `corrections` is a corrections file.
+    `texts` is a list, a dict, a Series or a pandas DataFrame with a column `text`. `doc_id` is the
+    text's position, key or index, or the frame's id column. A missing text has no names, and no
+    text's result depends on the others.
+
+    `prior` is a finished run or its folder: its corpus then says which places are likely, and which
+    words go with which regions. `corrections` is a corrections file, and `gazetteer` is one or
+    more files of further places.
 
     >>> found = geoparse(["We flew from Lima to Quito.", "He left Portland, Maine."])
     >>> found[["doc_id", "text", "country"]].values.tolist()
@@ -48,22 +54,41 @@ def geoparse(
     """
     run = prior if prior is None or isinstance(prior, Run) else open_run(prior)
     degrees = prior_of(run).grid.degrees if run else GazetteerSettings.cell_degrees
-    settings = GazetteerSettings(corrections=str(corrections), cell_degrees=degrees)
-    gazetteers, tagging = open_gazetteers(settings), TaggingSettings(language=language)
-    tables = [_geoparse(batch, tagging, gazetteers, run) for batch in _batches(texts)]
+    paths = tuple(map(str, [gazetteer] if isinstance(gazetteer, str | Path) else gazetteer))
+    settings = GazetteerSettings(paths, corrections=str(corrections), cell_degrees=degrees)
+    ids, bodies, languages = split_texts(texts)
+    gazetteers, tagging = (
+        _by_position(open_gazetteers(settings), ids),
+        TaggingSettings(language=language),
+    )
+    tables = [_geoparse(batch, tagging, gazetteers, run) for batch in _batches(bodies, languages)]
     rows = pa.concat_tables(tables or [MENTIONS.schema.empty_table()])
-    return to_pandas(rows.set_column(0, "doc_id", rows["doc_id"].cast(pa.int64())))
+    return to_pandas(rows).assign(doc_id=ids[rows["doc_id"].cast(pa.int64()).to_numpy()])
 
 
-def _batches(texts: Iterable[str]) -> Iterable[pa.RecordBatch]:
-    if isinstance(texts, str | bytes):
-        raise InputError("geoparse takes a list of strings; for one text, call geoparse([text])")
+def _padded(position: int) -> str:
+    """The id under which a text is worked on. It is unique, and sorts in the texts' order."""
+    return f"{position:012}"
+
+
+def _by_position(gazetteers: Gazetteers, ids: pd.Index) -> Gazetteers:
+    """The gazetteers, with each correction for one document under that document's padded id."""
+    rules = [rule for rule in gazetteers.corrections if not rule.doc_id]
+    if scoped := [rule for rule in gazetteers.corrections if rule.doc_id]:
+        positions = pd.RangeIndex(len(ids)).groupby(ids.map(str))
+        rules += [
+            replace(rule, doc_id=_padded(position))
+            for rule in scoped
+            for position in positions.get(rule.doc_id, ())
+        ]
+    return replace(gazetteers, corrections=tuple(rules))
+
+
+def _batches(texts: Sequence[str], languages: Sequence[str | None]) -> Iterable[pa.RecordBatch]:
     documents, size = [], 0
-    for position, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise InputError(f"text {position} is of type {type(text).__name__}, not a string")
-        # Ids are padded so that they sort in order. Half an emoji becomes one question mark.
-        documents.append(("", Document(f"{position:012}", text.encode(errors="replace").decode())))
+    for position, (text, lang) in enumerate(zip(texts, languages, strict=True)):
+        whole = text.encode(errors="replace").decode()  # Half an emoji becomes one question mark.
+        documents.append(("", Document(_padded(position), whole, lang=lang)))
         size += len(text) + _TEXT_COST
         if size > _BATCH_CHARACTERS:
             yield read_batch(documents).select(DOCUMENT.names)
@@ -76,10 +101,10 @@ def _geoparse(
     documents: pa.RecordBatch, tagging: TaggingSettings, gazetteers: Gazetteers, prior: Run | None
 ) -> pa.Table:
     tagged = tag_batch(documents, tagging)
-    if gazetteers.corrections:
-        tagged = amend_batch(tagged, (), gazetteers.corrections, add=True)
+    if gazetteers.corrections or gazetteers.new_names:
+        tagged = amend_batch(tagged, gazetteers.new_names, gazetteers.corrections, add=True)
     shard = build_shard(0, pa.table(tagged), ModelSettings.passage_words)
-    matched = match_embedded(shard.mentions["name"].unique().to_pylist())
+    matched = match_names(shard.mentions["name"].unique().to_pylist(), gazetteers.files)
     candidates = gather_candidates(matched, gazetteers, "full")
     groups, wording = group_mentions(shard, candidates)
     evidence = evidence_from(prior_of(prior), shard, groups, candidates) if prior else NO_EVIDENCE

@@ -95,3 +95,15 @@ def test_a_dump_that_breaks_off_is_named(spark, tagged_of, tmp_path):
 def test_a_corpus_without_names_has_no_candidates(spark, tagged_of, files, replace):
     tagged = spark.createDataFrame(tagged_of(["No names here."]))
     assert not find_candidates(tagged, gazetteers(files, replace=replace), ModelSettings()).table
+
+
+def test_the_feature_class_tells_buildings_from_areas(tmp_path):
+    features = {"S CSTL": "other", "S CSTM": "other", "S ADMF": "other", "V STMX": "other"}
+    features |= {"L CST": "region", "A ADM3": "district", "P PPLX": "town", " PPL": "town"}
+    rows = (
+        dump_row(at, "Zorbel", "", 1, 2, "NO").replace("P\tPPL", feature.replace(" ", "\t"))
+        for at, feature in enumerate(features)
+    )
+    (tmp_path / "NO.txt").write_text("".join(rows))
+    (file,) = gazetteers(tmp_path / "NO.txt").files
+    assert next(file.tables())["kind"].to_pylist() == list(features.values())

@@ -30,20 +30,20 @@ NAMED_ENTRY = pa.schema([("key", pa.string()), ("match", pa.int8()), *ENTRY])
 
 OWN_FEATURE_CODE = "OWN"  # An entry of a scholar's own gazetteer or corrections.
 
-# A GeoNames feature code belongs to the first kind with one of its prefixes.
+# A place belongs to the first kind with its GeoNames feature class and a prefix of its code.
 _KINDS = {
-    "town": ("PPL", "STLMT"),
-    "country": ("PCL", "TERR"),
-    "state": ("ADM1",),
-    "county": ("ADM2",),
-    "district": ("ADM",),
-    "continent": ("CONT",),
-    "sea": ("SEA", "OCN", "GULF", "BAY", "STRT", "SD", "CHN", "FJD", "INLT"),
-    "river": ("STM", "CNL", "WAD"),
-    "lake": ("LK", "RSV", "LGN"),
-    "mountain": ("MT", "PK", "VLC", "HLL"),
-    "island": ("ISL", "ATOL"),
-    "region": ("RGN", "AREA", "DSRT", "PLAT", "PLN", "PEN", "CST", "VAL", "DLTA", "ISTH"),
+    "town": ("P", ("PPL", "STLMT")),
+    "country": ("A", ("PCL", "TERR")),
+    "state": ("A", ("ADM1",)),
+    "county": ("A", ("ADM2",)),
+    "district": ("A", ("ADM",)),
+    "continent": ("L", ("CONT",)),
+    "sea": ("H", ("SEA", "OCN", "GULF", "BAY", "STRT", "SD", "CHN", "FJD", "INLT")),
+    "river": ("H", ("STM", "CNL", "WAD")),
+    "lake": ("H", ("LK", "RSV", "LGN")),
+    "mountain": ("T", ("MT", "PK", "VLC", "HLL")),
+    "island": ("T", ("ISL", "ATOL")),
+    "region": ("LT", ("RGN", "AREA", "DSRT", "PLAT", "PLN", "PEN", "CST", "VAL", "DLTA", "ISTH")),
 }
 
 
@@ -58,9 +58,16 @@ class Match(IntEnum):
     ALIAS = 5
 
 
-def kind_of(feature_code: str) -> str:
-    """The plain word for a GeoNames feature code."""
-    return next((kind for kind, codes in _KINDS.items() if feature_code.startswith(codes)), "other")
+def kind_of(feature_code: str, feature_class: str = "") -> str:
+    """The plain word for a GeoNames feature code. Its class tells a castle from a coast.
+
+    >>> kind_of("CST", "L"), kind_of("CSTL", "S")
+    ('region', 'other')
+    """
+    for kind, (classes, prefixes) in _KINDS.items():
+        if feature_class in classes and feature_code.startswith(prefixes):
+            return kind
+    return "other"
 
 
 def own_id(*identity: object) -> int:
