@@ -49,6 +49,8 @@ def test_entities_and_the_arguments_that_stand_for_words(read):
         "{{Infobox x|latitude=-12.5|longitude=-45.25}}",
         "{{Coordinate|text=DMS|NS=1|EW=2}}{{Coordinate |NS=12/30//S |EW=45/15/0/W |type=city}}",
         "{{Infobox Ort|Breitengrad=12/30/0/S|Längengrad=-45.25}}",
+        "{{#coordinates:1|2}}{{#coordinates:primary|-12.5|-45.25|type:city}}",
+        "{{ #Coordinates: 12|30|S|45|15|W|primary|name=A}}",
         "{{Coor dms|display=title|12|30|00|S|45|15|00|W}}",
         "{{geocoordenadas|12_30_S_45_15_W_type:city|12° 30' S}}",
         "{{Info/Município do Brasil|latP=S|latG=12|latM=30|lonP=O|lonG=45|lonM=15}}",
@@ -62,6 +64,7 @@ def test_the_geotag_is_metadata_and_no_part_of_the_text(read, markup):
 def test_a_point_off_the_earth_is_no_geotag(read):
     pages = (
         page("A", "{{coord|1|2|globe:moon|display=title}}"),
+        page("C", "{{#coordinates:primary|1|2|globe=mars}}"),
         page("B", "{{coord|99|2|display=t}}"),
     )
     assert read("a.xml", dump(*pages), only_geotagged=True) == []

@@ -11,10 +11,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import mwparserfromhell
 import teachers
 from lxml import etree
 
+from toposcope.corpus.wikitext import parse_wikitext, plain_text
 from toposcope.decoding import decode_text
 
 SOURCES = {
@@ -44,8 +44,7 @@ def texts(file: Path) -> Iterator[tuple[str, str]]:
 
 
 def _prose(wikitext: str) -> str:
-    wikitext = re.sub(r"(?s)<ref[^>]*/>|<ref.*?</ref>|\{\|.*?\|\}", "", wikitext)
-    lines = mwparserfromhell.parse(wikitext).strip_code().splitlines()
+    lines = plain_text(parse_wikitext(wikitext)).splitlines()
     return " ".join(line for line in lines if line.endswith(".") and "|" not in line)[:40_000]
 
 

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from mwparserfromhell.nodes import Template
-
-from toposcope.corpus.wikitree import Wikitree, template_name
+from toposcope.corpus.wikitree import Content, Node, source_of, templates
 from toposcope.spreadsheets.numbers import parse_degrees
 
 Point = tuple[float, float]
 
 MAY_BE_GEOTAGGED = re.compile(
-    r"\{\{\s{0,9}(?:(?:geo)?coor|satélite)|\|\s{0,9}(?:lat[\w ]{0,12}|breite\w*)\s*=",
+    r"\{\{\s{0,9}(?:(?:geo|#)?coor|satélite)|\|\s{0,9}(?:lat[\w ]{0,12}|breite\w*)\s*=",
     re.IGNORECASE,
 )
 
 _COORDINATES = re.compile(
     r"coord|coords|coordinate|coordenadas?|coor(?: \w+){0,3}|geocoordenadas|satélite"
+    r"|#coordinates ?:.*"
 )
 _INFOBOX = re.compile(r"info|geobox|ficha|caixa")
 _COORDINATES_FIELD = re.compile(r"(?:[a-z]+[_ ])?(?:[ck]oord(?:s|inates?|inaten|enadas)?)")
@@ -42,21 +41,26 @@ _FIELDS = [
 ]
 
 
-def find_geotag(tree: Wikitree) -> Point | None:
+def find_geotag(tree: Content) -> Point | None:
     """The coordinates shown at the title, or else the infobox's. Those in the text are neither."""
-    at_title = map(_stated, filter(_is_title, tree.templates(_COORDINATES.fullmatch)))
-    in_boxes = (point for box in tree.templates(_INFOBOX.match) for point in _in_infobox(box))
+    at_title = map(_stated, filter(_is_title, templates(tree, _COORDINATES.fullmatch)))
+    in_boxes = (point for box in templates(tree, _INFOBOX.match) for point in _in_infobox(box))
     return next(filter(None, at_title), None) or next(filter(None, in_boxes), None)
 
 
-def _arguments(template: Template) -> dict[str, str]:
-    return {
-        re.sub(r"[\s_]", "", str(p.name).lower()): str(p.value).strip() for p in template.params
+def _arguments(template: Node) -> dict[str, str]:
+    """A parser function, such as #coordinates, has its first argument after a colon."""
+    first = {"0": template.lead.partition(":")[2].strip()} if template.name[:1] == "#" else {}
+    return first | {
+        re.sub(r"[\s_]", "", key.lower()): source_of(value).strip()
+        for key, value in template.arguments().items()
     }
 
 
-def _is_title(template: Template) -> bool:
-    name, arguments = template_name(template.name), _arguments(template)
+def _is_title(template: Node) -> bool:
+    name, arguments = template.name, _arguments(template)
+    if name.startswith("#"):
+        return "primary" in arguments.values()
     if name == "coordinate":
         return "article" in arguments or "text" not in arguments
     display = arguments.get("display", "").lower()
@@ -66,7 +70,7 @@ def _is_title(template: Template) -> bool:
     )
 
 
-def _stated(template: Template) -> Point | None:
+def _stated(template: Node) -> Point | None:
     if re.search(r"globe\s*[:=]\s*(?!earth)\w", str(template), re.IGNORECASE):
         return None
     arguments = _arguments(template)
@@ -74,23 +78,19 @@ def _stated(template: Template) -> Point | None:
         return _point([arguments["ns"]], [arguments.get("ew", "")])
     # Portuguese {{geocoordenadas}} has them all in one argument, as in 38_42_N_9_11_W.
     words = "_".join(value for key, value in arguments.items() if key.isdecimal()).split("_")
-    words = [word.strip().upper() for word in words if word.strip()]
+    words = [word.strip().upper() for word in words if word.strip() not in ("", "primary")]
     ends = [at for at, word in enumerate(words[:8], start=1) if word in "N S E W O L".split()]
     if len(ends) >= 2:
         return _point(words[: ends[0]], words[ends[0] : ends[1]], o_is_west=True)
     return _point(words[:1], words[1:2])
 
 
-def _in_infobox(box: Template) -> Iterator[Point | None]:
-    for field in box.params:
-        if _COORDINATES_FIELD.fullmatch(str(field.name).strip().lower()):
-            for inside in field.value.ifilter_templates():
-                if _COORDINATES.fullmatch(template_name(inside.name)):
-                    yield _stated(inside)
+def _in_infobox(box: Node) -> Iterator[Point | None]:
+    for field, value in box.arguments().items():
+        if _COORDINATES_FIELD.fullmatch(field.lower()):
+            yield from map(_stated, templates(value, _COORDINATES.fullmatch))
     arguments = _arguments(box)
-    if re.search(r"crater|krater|lunar|mond|mars\b", template_name(box.name)) or arguments.get(
-        "globe"
-    ):
+    if re.search(r"crater|krater|lunar|mond|mars\b", box.name) or arguments.get("globe"):
         return
     for lat, lon in _FIELDS:
         if arguments.get(lat[0]) and arguments.get(lon[0]):

@@ -3,27 +3,26 @@
 import html
 import re
 from collections.abc import Collection, Iterator
+from html.entities import html5
 
-from mwparserfromhell.parser import tokens as signs
-
-from toposcope.corpus.source import check_depth
-from toposcope.corpus.wikitree import Content, Node, Wikitree, template_name
+from toposcope.corpus.wikitree import LINK, TEMPLATE, Content, Node, parse_brackets, split_at
 from toposcope.errors import InputError
 
 MAX_CHARACTERS = 4_000_000  # Twice what Wikipedia allows.
-MAX_OPEN = 40  # The parser's time grows steeply with the brackets that are open at once.
 
 # Patterns start with a plain character where they can, to which `re` then skips ahead.
 _UNSHOWN = "ref references gallery math chem ce timeline score imagemap source syntaxhighlight"
 _UNSHOWN += " graph mapframe maplink hiero templatedata includeonly table"
 _TAGS = re.compile(r"<!--|<(/?)([a-zA-Z][a-zA-Z0-9]{0,15})(?:[\s/][^<>]*)?>")
 _BREAKING = frozenset("br p div li blockquote dd dt hr poem center".split())
-_BRACKETS = re.compile(r"\{\{|\[\[|^[: ]*\{\||\}\}|\]\]|^ *\|\}(?!\})", re.MULTILINE)
-_OPENERS = {"}}": "{{", "]]": "[[", "|}": "{|"}
 _WEB_LINK = re.compile(
-    r"\[(?<!\[\[)(?:https?:|ftp:)?//[^\s\[\]{}]*([^\[\]\n]*)\]|h(?<!\wh)ttps?://[^\s|{}\[\]]*"
+    r"\[(?<!\[\[)(?:https?:|ftp:)?//[^\s\[\]{}]*+([^\[\]\n]*+)\]|h(?<!\wh)ttps?://[^\s|{}\[\]]*"
 )
-_UNCLOSED_LINK = re.compile(r"\[(?<!\[\[)(?=//|[\w+.-]{1,20}:)")
+_HEADING = re.compile(r"\n(=[^\n]*=)")
+_TABLE_LINE = re.compile(r"\n *+(?:\{\||[|!])[^\n]*")  # Of a table that a template opens or closes.
+_TERM = re.compile(r"\n[*#:]*+;[*#:;]*+([^\n:]*):")
+_ITEM = re.compile(r"\n(?:[*#:;]+|----+)")
+_ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,32});")
 _MEDIA = frozenset(
     "file image category datei bild kategorie ficheiro arquivo imagem categoria".split()
 )
@@ -50,25 +49,25 @@ _TIDYING = (
 )
 
 
-def parse_wikitext(markup: str) -> Wikitree:
+def parse_wikitext(markup: str) -> Content:
     """The parse of an article, without its comments, notes and HTML tags."""
     if len(markup) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
-    markup = _WEB_LINK.sub(lambda link: link[1] or "", "".join(_outside_tags(markup)))
-    markup = _UNCLOSED_LINK.sub("&#91;", markup.replace("<", "&lt;"))
-    return Wikitree("".join(_paired(markup)))
+    return parse_brackets(_WEB_LINK.sub(lambda link: link[1] or "", "".join(_outside_tags(markup))))
 
 
-def plain_text(tree: Wikitree, unshown: Collection[str] = ()) -> str:
+def plain_text(tree: Content, unshown: Collection[str] = ()) -> str:
     """`unshown` holds a wiki's own names for images and categories, in lower case."""
-    text = "".join(_words(tree.content, _MEDIA.union(unshown)))
+    text = "".join(_sections(_words(tree, _MEDIA.union(unshown))))
+    text = _ITEM.sub("\n\n", _TERM.sub(r"\n\n\1\n\n", _TABLE_LINE.sub("", text)))
+    text = _ENTITY.sub(_entity, text)
     for pattern, replacement in _TIDYING:
         text = pattern.sub(replacement, text)
     return text.strip()
 
 
 def _outside_tags(markup: str) -> Iterator[str]:
-    """Notes are half of a good article, and the parser is at its slowest on unclosed tags."""
+    """The markup without its tags, and without the content of those that show no prose."""
     at, unshown, unclosed = 0, set(_UNSHOWN.split()), set()
     while tag := _TAGS.search(markup, at):
         yield markup[at : tag.start()]
@@ -85,66 +84,56 @@ def _outside_tags(markup: str) -> Iterator[str]:
     yield markup[at:]
 
 
-def _paired(markup: str) -> Iterator[str]:
-    """The markup without the opening brackets that nothing closes."""
-    opened: list[re.Match[str]] = []
-    unpaired = []
-    for bracket in _BRACKETS.finditer(markup):
-        sign = bracket[0][-2:]
-        if sign not in _OPENERS:
-            opened.append(bracket)
-            check_depth(len(opened), MAX_OPEN)
-        elif any(other[0].endswith(_OPENERS[sign]) for other in opened):
-            while not (last := opened.pop())[0].endswith(_OPENERS[sign]):
-                unpaired.append(last)
-    at = 0
-    for bracket in sorted(unpaired + opened, key=lambda bracket: bracket.start()):
-        if not bracket[0].endswith("{|"):  # A template can close a table.
-            yield markup[at : bracket.start()]
-            at = bracket.end()
-    yield markup[at:]
-
-
-def _words(content: Content, unshown: frozenset[str]) -> Iterator[str]:
+def _sections(text: str) -> Iterator[str]:
+    """The lead and the sections under their titles, without references and the like."""
+    lead, *rest = _HEADING.split(text)
+    yield lead
     appendix_level = 0
+    for heading, body in zip(rest[::2], rest[1::2], strict=True):
+        title = heading.strip("=").strip()
+        level = min(len(heading) - len(strip(heading, "=")) for strip in (str.lstrip, str.rstrip))
+        if not appendix_level or level <= appendix_level:
+            appendix_level = level if _APPENDIX.fullmatch(title) else 0
+        if not appendix_level:
+            yield f"\n\n{title}\n\n{body}"
+
+
+def _entity(found: re.Match[str]) -> str:
+    if found[1][0] != "#" and f"{found[1]};" not in html5:
+        return found[0]
+    return html.unescape(found[0]).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def _words(content: Content, unshown: frozenset[str]) -> str:
+    words = []
     for node in content:
         if isinstance(node, str):
-            yield "" if appendix_level else node
-        elif (kind := type(node.marks[0])) is signs.HeadingStart:
-            level = node.marks[0].level
-            if not appendix_level or level <= appendix_level:
-                title = "".join(_words(node.parts[0], unshown)).strip()
-                appendix_level = level if _APPENDIX.fullmatch(title) else 0
-                yield "" if appendix_level else f"\n\n{title}\n\n"
-        elif appendix_level:
-            continue
-        elif kind is signs.WikilinkOpen:
-            yield from _link(node, unshown)
-        elif kind is signs.TemplateOpen:
-            yield _template(node, unshown)
-        elif kind is signs.HTMLEntityStart:
-            # One further mark says that it is a number, and two that this is hexadecimal.
-            entity = f"&{'#x'[: len(node.parts) - 1]}{node.parts[-1][0]};"
-            yield html.unescape(entity).replace("\N{NO-BREAK SPACE}", " ")
-        elif type(node.marks[-1]) is signs.TagCloseSelfclose:  # An item of a list, or a rule.
-            yield "\n\n"
+            words.append(node)
+        elif node.kind == LINK:
+            words.append(_link(node, unshown))
+        elif node.kind == TEMPLATE:
+            words.append(_template(node, unshown))
+    return "".join(words)
 
 
-def _link(link: Node, unshown: frozenset[str]) -> Iterator[str]:
+def _link(link: Node, unshown: frozenset[str]) -> str:
     prefix, colon, _ = link.lead.lstrip().partition(":")
     if colon and prefix.strip().lower() in unshown:
-        return
-    if len(link.parts) > 1 and link.parts[1]:
-        yield from _words(link.parts[1], unshown)
-    elif not (colon and _OTHER_LANGUAGE.fullmatch(prefix)):
-        yield "".join(_words(link.parts[0], unshown)).lstrip(":")
+        return ""
+    target, label = split_at(link.content, "|")
+    if any(label):
+        return _words(label, unshown)
+    if colon and _OTHER_LANGUAGE.fullmatch(prefix):
+        return ""
+    return _words(target, unshown).lstrip(":")
 
 
 def _template(template: Node, unshown: frozenset[str]) -> str:
-    name = template_name(template.lead) if len(template.parts[0]) == 1 else ""
+    name = template.name
     for pattern, positions in _INLINE:
         if pattern.fullmatch(name):
             arguments = template.arguments()
-            shown = (arguments[at] for at in positions if at in arguments)
-            return " ".join("".join(_words(part, unshown)).strip() for part in shown)
+            return " ".join(
+                _words(arguments[at], unshown).strip() for at in positions if at in arguments
+            )
     return _SIGNS.get(name, "")

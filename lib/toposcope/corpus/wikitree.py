@@ -1,92 +1,114 @@
-"""Wikitext as a light tree of mwparserfromhell's tokens.
+"""The brackets of wikitext as a tree: templates, links and tables. One pass builds it."""
 
-Its own tree takes ten times as long to build as the tokens, so it is built only for the few
-templates that are read closely.
-"""
-
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
-from mwparserfromhell.nodes import Template
-from mwparserfromhell.parser import CTokenizer  # type: ignore[attr-defined]
-from mwparserfromhell.parser import tokens as signs
-from mwparserfromhell.parser.builder import Builder
-from mwparserfromhell.parser.tokenizer import Tokenizer
+from toposcope.corpus.source import check_depth
 
-_OPENING = frozenset(
-    getattr(signs, name)
-    for name in """TemplateOpen ArgumentOpen WikilinkOpen ExternalLinkOpen HTMLEntityStart
-        HeadingStart CommentStart TagOpenOpen""".split()
-)
-_CLOSING = frozenset(
-    getattr(signs, name)
-    for name in """TemplateClose ArgumentClose WikilinkClose ExternalLinkClose HTMLEntityEnd
-        HeadingEnd CommentEnd TagCloseClose TagCloseSelfclose""".split()
-)
+TEMPLATE, LINK, TABLE = "{{", "[[", "{|"
+MAX_OPEN = 40
 
-Content = list["str | Node"]
+_CLOSERS = {TEMPLATE: "}}", LINK: "]]", TABLE: "|}"}
+_OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
+# Every choice starts with a plain character, to which `re` then skips ahead.
+_BRACKETS = re.compile(r"(\{\{|\[\[|\}\}|\]\]|\n[: ]*+\{\||\n *+\|\}(?!\}))")
+
+type Content = list[str | Node]
 
 
 @dataclass(slots=True)
 class Node:
-    """A pair of brackets. `parts[i]` follows `marks[i]`, and the last mark closes the pair."""
+    """A pair of brackets and what is in them. `content` starts with a string."""
 
-    marks: list[Any]
-    parts: list[Content]
-    start: int
-    end: int = 0
+    kind: str
+    content: Content = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.kind}{source_of(self.content)}{_CLOSERS[self.kind]}"
 
     @property
     def lead(self) -> str:
-        """The text before any other mark or node."""
-        first = self.parts[0]
-        return first[0] if first and isinstance(first[0], str) else ""
+        """The text before any bar or inner bracket: a link's target, or a template's name."""
+        return str(self.content[0]).partition("|")[0]
+
+    @property
+    def name(self) -> str:
+        """A template's name in lower case, with single spaces."""
+        return " ".join(self.lead.replace("_", " ").lower().split())
 
     def arguments(self) -> dict[str, Content]:
         """A template's arguments, by their names or numbers."""
+        parts: list[Content] = [[]]
+        for piece in self.content:
+            first, *others = piece.split("|") if isinstance(piece, str) else [piece]
+            parts[-1].append(first)
+            parts += ([other] for other in others)
         found, number = {}, 0
-        for at, part in enumerate(self.parts[1:], start=1):
-            if type(self.marks[at]) is signs.TemplateParamEquals:
-                key = "".join(
-                    piece if isinstance(piece, str) else "{" for piece in self.parts[at - 1]
-                )
-                found[key.strip()] = part
-            elif type(self.marks[at + 1]) is not signs.TemplateParamEquals:
+        for part in parts[1:]:
+            key, value = split_at(part, "=")
+            if value:
+                found[source_of(key).strip()] = value
+            else:
                 found[str(number := number + 1)] = part
         return found
 
 
-class Wikitree:
-    def __init__(self, markup: str) -> None:
-        self._tokens = (CTokenizer or Tokenizer)().tokenize(markup, 0, True)
-        self._templates: list[Node] = []
-        self.content: Content = []
-        opened, part = [Node([], [self.content], 0)], self.content
-        for at, token in enumerate(self._tokens):
-            kind = type(token)
-            if kind is signs.Text:
-                part.append(token["text"])
-                continue
-            if kind in _OPENING:
-                opened.append(Node([token], [[]], at))
-                part.append(opened[-1])
-                if kind is signs.TemplateOpen:
-                    self._templates.append(opened[-1])
-            else:
-                opened[-1].marks.append(token)
-                if kind in _CLOSING:
-                    opened.pop().end = at + 1
-                else:
-                    opened[-1].parts.append([])
-            part = opened[-1].parts[-1]
+def parse_brackets(markup: str) -> Content:
+    """The tree of a page. A bracket without a partner is dropped, and what follows it is kept.
 
-    def templates(self, wanted: Callable[[str], object]) -> Iterator[Template]:
-        """The templates at any depth whose names are wanted."""
-        for node in self._templates:
-            if wanted(template_name(node.lead)):
-                yield Builder().build(self._tokens[node.start : node.end]).nodes[0]
+    >>> [str(piece) for piece in parse_brackets("a [[b|{{c}}]] d")]
+    ['\\na ', '[[b|{{c}}]]', ' d']
+    """
+    pieces = iter(_BRACKETS.split("\n" + markup))
+    opened = [top := Node("", [next(pieces)])]
+    for bracket, text in zip(pieces, pieces, strict=True):
+        sign = bracket[-2:]
+        if sign in _CLOSERS:
+            if sign == TABLE:
+                top.content.append("\n\n" if ":" in bracket else "\n")
+            check_depth(len(opened), MAX_OPEN)
+            opened.append(top := Node(sign))
+        elif top.kind == (kind := _OPENERS[sign]) or any(node.kind == kind for node in opened):
+            while opened[-1].kind != kind:
+                _abandon(opened)
+            closed, top = opened.pop(), opened[-1]
+            top.content.append(closed)
+            if text[:1] == "}" and closed.lead[:1] == "{":  # A parameter, {{{1}}}.
+                text = text[1:]
+        elif kind == TABLE:
+            top.content.append("\n")
+        top.content.append(text)
+    while len(opened) > 1:
+        _abandon(opened)
+    return opened[0].content
 
 
-def template_name(written: object) -> str:
-    return " ".join(str(written).replace("_", " ").lower().split())
+def templates(content: Content, wanted: Callable[[str], object]) -> Iterator[Node]:
+    """The templates at any depth whose names are wanted, in the order in which they open."""
+    for node in content:
+        if isinstance(node, Node):
+            if node.kind == TEMPLATE and wanted(node.name):
+                yield node
+            if len(node.content) > 1:
+                yield from templates(node.content, wanted)
+
+
+def split_at(content: Content, sign: str) -> tuple[Content, Content]:
+    """What is before and after the first `sign` outside brackets. With none, nothing is after."""
+    for at, piece in enumerate(content):
+        if isinstance(piece, str) and sign in piece:
+            before, _, after = piece.partition(sign)
+            return [*content[:at], before], [after, *content[at + 1 :]]
+    return content, []
+
+
+def source_of(content: Content) -> str:
+    return "".join(map(str, content))
+
+
+def _abandon(opened: list[Node]) -> None:
+    """Give the content of the innermost bracket, which nothing closes, to the one around it."""
+    node = opened.pop()
+    # A template can close a table. The mark stays, so that its first line is known as a table's.
+    opened[-1].content += [TABLE, *node.content] if node.kind == TABLE else node.content
