@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from toposcope.decoding import decode_text
+from toposcope.decoding import decode_text, find_encoding
 from toposcope.errors import InputError
 
 
@@ -14,14 +14,38 @@ def test_unicode_is_read_as_written_however_odd_it_looks(encoding, text):
     assert decode_text(text.encode(encoding)) == text
 
 
-def test_text_that_only_passes_for_windows_1252_is_refused():
-    assert decode_text("«IRMÃ» é a irmã de João, à mão".encode("cp1252")).startswith("«IRMÃ»")
-    for data in "São Tomé, Köln".encode() + b"\xe9", "Москва и Казань".encode("cp1251"):
-        with pytest.raises(InputError, match="save it as UTF-8"):
-            decode_text(data)
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Z Łodzi pojechaliśmy pociągiem do Świnoujścia, a później do Gdańska."),
+        ("cp1251", "Москва и Казань"),
+        ("cp1252", "«IRMÃ» é a irmã de João, à mão"),
+        ("cp1253", "We took the morning train. " * 500 + "Από την Αθήνα στη Σπάρτη. " * 500),
+        ("cp1254", "Sabah İstanbul'dan çıktık ve akşam Tekirdağ'a ulaştık."),
+        ("cp1255", "יצאנו בבוקר מטבריה והגענו בערב לצפת"),
+        ("utf-16-le", "We left Köln by the morning train."),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_code_pages_are_detected(encoding, text):
+    assert decode_text(text.encode(encoding)) == text
 
 
-def test_english_that_ends_in_another_code_page_is_refused():
-    english, greek = "We took the morning train. " * 500, "Από την Αθήνα στη Σπάρτη. " * 500
-    with pytest.raises(InputError, match="save it as UTF-8"):
-        decode_text((english + greek).encode("cp1253"))
+@pytest.mark.parametrize(
+    "head", ['<?xml version="1.0" encoding="KOI8-R"?>', "<meta charset=koi8-r>"]
+)
+def test_a_declared_encoding_is_honoured_and_a_named_one_overrules_the_detection(head):
+    assert find_encoding(f"{head}<p>Тверь".encode("koi8-r"), "cp1251") == "koi8-r"
+    assert find_encoding("<p>Тверь".encode("koi8-r"), "koi8-r") == "koi8-r"
+
+
+def test_bytes_that_the_encoding_lacks_are_refused():
+    with pytest.raises(InputError, match=r"not text in utf-8; .* --encoding"):
+        decode_text("São Tomé, Köln".encode() + b"\xe9")
+
+
+@pytest.mark.xfail(strict=True, reason="chardet takes it for a Windows code page")
+@pytest.mark.parametrize("data", ["São Tomé".encode("mac_roman"), "São Tomé".encode() + b"\xe9 "])
+def test_mac_roman_and_damaged_utf_8_are_refused(data):
+    with pytest.raises(InputError):
+        decode_text(data)

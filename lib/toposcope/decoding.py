@@ -1,67 +1,68 @@
-"""Bytes to text, for every file that does not declare its encoding."""
+"""Bytes to text. chardet decides, unless the user names the encoding."""
 
-import codecs
 import io
-import math
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+import chardet
+from chardet.registry import lookup_encoding
 
 from toposcope.errors import InputError
 
-UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-
-_ASCII = bytes(range(128))
-# Almost any bytes pass for Windows-1252. These are how UTF-8, Mac Roman and DOS text look in it.
-_GARBLED = re.compile(
-    rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x80-\xbf]|(?<=[A-Za-z])[\x82\x84\x87-\x8c\x8e\x9f][a-z]"
+_UNICODE = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
+_USUAL = ["ascii", *_UNICODE, *(f"cp{page}" for page in range(1250, 1258))]
+_DECLARED = re.compile(
+    rb"(?:<\?xml[^>]{0,200}encoding\s*=|<meta[^>]{0,200}charset\s*=|\nCharacter set encoding:)"
+    rb"""\s*["']?([\w-]+)""",
+    re.IGNORECASE,
 )
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def decode_text(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, which covers Latin-1 and ASCII."""
-    read = partial(from_bytes, data, preemptive_behaviour=False)
-    # Valid Unicode is taken as it is. Only Windows-1252 has to look like prose.
-    unicode = read(cp_isolation=["utf_8", "utf_16"], threshold=math.inf)
-    best = (unicode or read(cp_isolation=["cp1252"], threshold=1.0)).best()
-    if best is None or (not unicode and _is_garbled(data)):
-        raise InputError(
-            "its encoding is not UTF-8, UTF-16 or Windows-1252, or it mixes them; save it as UTF-8"
-        )
-    return str(best)
+def find_encoding(data: bytes, named: str = "") -> str:
+    """The encoding of a file with these bytes. `named` stands for any that it does not declare."""
+    found = _DECLARED.search(data, 0, 4096)
+    declared = lookup_encoding(found[1].decode()) if found else None
+    if named and not declared:
+        return named
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        prefer_superset=not data.isascii(),
+        compat_names=False,
+        include_encodings=[*_USUAL, declared] if declared else _USUAL,
+        no_match_encoding=None,
+    )["encoding"]
+    # What follows an ASCII start is most likely UTF-8, which fails loudly where it is not.
+    return "utf-8" if encoding in (None, "ascii", "utf-8-sig") else str(encoding)
 
 
-def text_lines(stream: BinaryIO, longest: int) -> Iterator[str | InputError]:
-    """A seekable stream's lines with their ends, and an error for each one that is not text.
+def decode_text(data: bytes, encoding: str = "") -> str:
+    """The text without its byte-order mark, in the given encoding or else the one that is found."""
+    encoding = encoding or find_encoding(data)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise _not_in(encoding) from None
 
-    Lines are decoded one by one, so a damaged line costs no other.
-    """
-    encoding = "utf-16" if stream.read(2) in UTF_16_MARKS else "utf-8-sig"
+
+def text_lines(stream: BinaryIO, encoding: str, longest: int) -> Iterator[str | InputError]:
+    """A seekable stream's lines with their ends, and an error for each one that is not text."""
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
     try:
+        mark = "\ufeff"
         while line := text.readline(longest + 1):
             if len(line) > longest:
                 raise InputError(f"a line is longer than the limit of {longest:,} characters")
-            yield line if line.isascii() else _decoded(line)
+            is_damaged = not line.isascii() and _UNDECODED.search(line)
+            yield _not_in(encoding) if is_damaged else line.removeprefix(mark)
+            mark = ""
     finally:
         if not stream.closed:
             text.detach()  # Or else it would close the caller's stream.
 
 
-def _decoded(line: str) -> str | InputError:
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        try:
-            return decode_text(line.encode(errors="surrogateescape"))
-        except InputError as error:
-            return error
-    return line
-
-
-def _is_garbled(data: bytes) -> bool:
-    return 4 * len(_GARBLED.findall(data)) >= len(data.translate(None, _ASCII)) > 0
+def _not_in(encoding: str) -> InputError:
+    return InputError(f"it is not text in {encoding}; save it as UTF-8, or give its --encoding")

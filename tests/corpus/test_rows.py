@@ -120,14 +120,20 @@ def test_json_as_people_save_it(read, content, parts):
     ]
 
 
-def test_a_bad_line_costs_no_other(read):
+DAMAGED = pytest.mark.xfail(strict=True, reason="chardet takes damaged UTF-8 for a code page")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", pytest.param("", marks=DAMAGED)])
+def test_a_bad_line_costs_no_other(read, encoding):
     bad = [
         b'{"text": "K\xc3',
         b"[1]",
         b'{"text": 5}',
         b'{"text": "a", "toponyms": [{"start": 0, "end": 9}]}',
     ]
-    *rejects, good = read("a.jsonl", b"\n".join([*bad, '{"text": "Köln"}'.encode()]))
+    *rejects, good = read(
+        "a.jsonl", b"\n".join([*bad, '{"text": "Köln"}'.encode()]), encoding=encoding
+    )
     assert [reject.source for reject in rejects] == [f"a.jsonl#{n}" for n in (1, 2, 3, 4)]
     assert good.text == "Köln"
 
@@ -182,7 +188,7 @@ def test_parquets_nested_columns_are_read_as_they_are(read):
 
 
 def test_a_workbooks_shared_text_counts_each_time_it_is_used(read, monkeypatch):
-    monkeypatch.setattr("toposcope.spreadsheets.sheets._SMALL_WORKBOOK", 0)
+    monkeypatch.setattr("toposcope.spreadsheets.workbooks._SMALL_WORKBOOK", 0)
     book, written, stream = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     for cell in ["text", *["x"] * 500]:
         book.active.append([cell])

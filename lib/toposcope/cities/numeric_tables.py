@@ -16,7 +16,8 @@ from toposcope.errors import InputError
 from toposcope.ragged import Array
 from toposcope.spreadsheets import Row
 from toposcope.spreadsheets.numbers import decimal_marks
-from toposcope.spreadsheets.sheets import Record, cell_text, find_sheets, heading_key
+from toposcope.spreadsheets.records import Record, cell_text
+from toposcope.spreadsheets.sheets import find_sheets, heading_key
 
 Columns = Mapping[str, Sequence[str]]
 Chooser = Callable[[list[str]], list[str]]

@@ -12,6 +12,7 @@ _SHORTHANDS = {
     "gazetteer": "gazetteer.paths",
     "corrections": "gazetteer.corrections",
     "metadata": "corpus.metadata",
+    "encoding": "corpus.encoding",
     "language": "tagging.language",
     "seed": "model.seed",
     "shards": "model.shards",
@@ -26,6 +27,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     add("--gazetteer", metavar="PATH", action="append", help="a GeoNames dump or a CSV to add")
     add("--corrections", metavar="FILE", help="a table of names and the places that they mean")
     add("--metadata", metavar="FILE", help="a table of metadata to join to the documents")
+    add("--encoding", metavar="NAME", help="the encoding of files that declare none, e.g. cp1251")
     add("--language", metavar="CODE", help="the language of documents that do not state theirs")
     add("--seed", metavar="N", help="the sampler's seed (default 0)")
     add("--shards", metavar="N", help="the sampler's shards (default: by the corpus's size)")

@@ -11,7 +11,8 @@ from toposcope.corpus.rows import HEADINGS, label
 from toposcope.corpus.source import Source
 from toposcope.corpus.tabular import find_tables
 from toposcope.errors import InputError
-from toposcope.spreadsheets.sheets import cell_text, heading_key
+from toposcope.spreadsheets.records import cell_text
+from toposcope.spreadsheets.sheets import heading_key
 
 _KEYS = "docid documentid file filename path filepath datei dateiname arquivo ficheiro".split()
 _KEYS += ["id", "identifier", "document", "name"]
@@ -71,7 +72,7 @@ def _rows(source: Source, file_names: Sequence[str]) -> dict[str, dict[str, Any]
             for heading in table.headings
         }
         column = max(merits, key=lambda heading: merits[heading])
-        if merits[column] == (0, -len(known)):
+        if table.sheet.hidden or merits[column] == (0, -len(known)):
             continue
         for record, row in table.rows([column]):
             key = _normal(cell_text(row.pop(column, None)))

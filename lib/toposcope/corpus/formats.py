@@ -2,6 +2,7 @@
 
 import bz2
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -55,10 +56,14 @@ _SHORT_FORMS = {".tgz": ".tar", ".tbz2": ".tar", ".txz": ".tar"}
 
 
 def read_stream(
-    open_stream: Callable[[], BinaryIO], name: str, settings: CorpusSettings, part: Part = WHOLE
+    open_stream: Callable[[], BinaryIO],
+    name: str,
+    settings: CorpusSettings,
+    part: Part = WHOLE,
+    tally: Counter[str] | None = None,
 ) -> Items:
     """The documents of one file. If it cannot be read, or only in part, a reject says why."""
-    return _read(open_stream, name, settings, part, None)
+    return _read(open_stream, name, settings, part, Counter() if tally is None else tally, None)
 
 
 def most_parts(name: str) -> int:
@@ -96,6 +101,7 @@ def _read(
     name: str,
     settings: CorpusSettings,
     part: Part,
+    tally: Counter[str],
     unpacker: Unpacker | None,
 ) -> Items:
     try:
@@ -103,7 +109,7 @@ def _read(
             yield from [reject] * (part.index == 0)
             return
         with open_stream() as stream:
-            source = Source(stream, name, settings, part)
+            source = Source(stream, name, settings, part, tally)
             yield from _read_as(name, source, unpacker or Unpacker(source))
     except Exception as error:  # Whatever one file does to its parser, the run goes on.
         yield Reject(name, getattr(error, "strerror", None) or str(error) or type(error).__name__)
@@ -126,7 +132,7 @@ def _read_as(form: str, source: Source, unpacker: Unpacker) -> Items:
     stem, suffix = split_suffix(form)
     if suffix in ARCHIVES:
         for name, open_member in unpacker.members(source, suffix):
-            yield from _read(open_member, name, source.settings, WHOLE, unpacker)
+            yield from _read(open_member, name, source.settings, WHOLE, source.tally, unpacker)
     elif suffix == ".bz2" and split_suffix(stem)[1] == ".xml" and (head := _dump_head(source)):
         yield from read_mediawiki(source, bzip2_head=head)
     elif suffix in COMPRESSIONS:

@@ -1,7 +1,9 @@
 """Project Gutenberg's header, credits and licence, none of which is part of the book."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 _LINES = re.IGNORECASE | re.MULTILINE
 _HEADER_END = re.compile(
@@ -9,6 +11,8 @@ _HEADER_END = re.compile(
     r"|^[ *]{0,6}END[ *]{0,3}THE SMALL PRINT.*",
     _LINES,
 )
+_HEADER_WORDS = re.compile("START OF TH|SMALL PRINT")
+_FIRST_LINE = re.compile(r"^\W{0,9}(?:The )?Project Gutenberg(?:.s)? E-?(?:text|book)\b", _LINES)
 _FOOTER_START = re.compile(
     r"[ *]{0,6}(?:(?:END OF|Ende dieses|Fim do) (?:TH(?:E|IS) )?|The )"
     r"PROJE[CK]T\s+GUTENBERG(?:(?<!The PROJECT GUTENBERG)| E-?(?:text|book)\b)",
@@ -43,8 +47,32 @@ class Book:
     metadata: dict[str, str] = field(default_factory=dict)
 
 
-def split_gutenberg(text: str) -> Book:
-    """The book, and what its header says of it. Any other text is returned as it is."""
+def split_books(text: str) -> list[Book]:
+    """Each book in a file, and what its header says of it. Any other text is one book, as it is."""
+    cuts = [0, *_later_books(text), len(text)]
+    books = (_book(text[start:end]) for start, end in pairwise(cuts))
+    return [book for book in books if book.text and not book.text.isspace()]
+
+
+def _later_books(text: str) -> Iterator[int]:
+    """Where the header of each book but the first begins."""
+    lines = (
+        text.rfind("\n", max(found.start() - 20, 0), found.start()) + 1
+        for found in _HEADER_WORDS.finditer(text)
+    )
+    marks = [mark for line in dict.fromkeys(lines) if (mark := _HEADER_END.match(text, line))]
+    for last, mark in pairwise(marks):
+        between = text[last.end() : mark.start()]
+        footer = _footer(between, 0)
+        titles = {m[0].upper().replace("THIS", "THE") for m in (last, mark) if "START" in m[0]}
+        # The small print may also close a book.
+        opens = "START" in mark[0] or len(text) - mark.end() > _MARGIN
+        if opens and (footer < len(between) or len(titles) > 1):
+            header = _FIRST_LINE.search(between, footer if footer < len(between) else 0)
+            yield last.end() + (header.start() if header else footer)
+
+
+def _book(text: str) -> Book:
     if "gutenberg" not in text[:_HEADER_CHARACTERS].lower():
         return Book(text)
     ends = list(_HEADER_END.finditer(text, 0, _HEADER_CHARACTERS))

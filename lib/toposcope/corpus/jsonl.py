@@ -6,8 +6,8 @@ from typing import Any
 
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.rows import row_document
-from toposcope.corpus.source import MAX_DEPTH, Items, Source
-from toposcope.decoding import decode_text, text_lines
+from toposcope.corpus.source import BLANK, MAX_DEPTH, Items, Source
+from toposcope.decoding import text_lines
 from toposcope.errors import InputError
 
 _DECODER = json.JSONDecoder(strict=False)  # People leave tabs in strings.
@@ -29,12 +29,14 @@ def read_jsonl(source: Source) -> Items:
 def _lines(source: Source) -> Items:
     own = source.part.of(source.size() if source.part.count > 1 else 1 << 62)
     number = offset = 0
-    for line_number, line in enumerate(text_lines(source.stream, source.longest), start=1):
+    lines = text_lines(source.stream, source.encoding(), source.longest)
+    for line_number, line in enumerate(lines, start=1):
         if offset >= own.stop:
             return
         is_own = offset >= own.start
         offset += len(line) if isinstance(line, str) else 0
-        if isinstance(line, str) and line.isspace():
+        if isinstance(line, str) and not line.strip():
+            source.tally[BLANK] += is_own
             continue
         number += 1
         if is_own:
@@ -60,7 +62,7 @@ def _parsed(line: str | InputError) -> Any:
 
 def _whole(source: Source) -> Items:
     """A list of objects, or objects that each take several lines."""
-    text, rows, at = decode_text(source.read_all()), [], 0
+    text, rows, at = source.read_text(), [], 0
     try:
         while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
             value, at = _DECODER.raw_decode(text, at)

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from toposcope.corpus.documents import Document, Span
-from toposcope.corpus.markup import decode_markup, parse_xml, words_of
+from toposcope.corpus.markup import parse_xml, words_of
 from toposcope.corpus.rows import gold_span
 from toposcope.corpus.source import Items, Source
 from toposcope.errors import InputError
@@ -12,7 +12,7 @@ _DRIFT = 40  # XML reads CRLF as one character, so offsets may be a little out.
 
 
 def read_lgl(source: Source) -> Items:
-    articles = parse_xml(decode_markup(source.read_all()), source.longest).findall("article")
+    articles = parse_xml(source.read_text(), source.longest).findall("article")
     if not articles:
         raise InputError("it has no <article> element, so it is not in LGL's layout")
     return source.each(articles, _document)

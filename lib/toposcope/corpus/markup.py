@@ -7,17 +7,12 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from toposcope.corpus.source import check_depth
-from toposcope.decoding import UTF_16_MARKS, decode_text
+from toposcope.decoding import find_encoding
 from toposcope.errors import InputError
 
 EXTERNAL = "include"  # The tag of XInclude, which also stands in for an external entity.
 
 _BYTES_PER_ELEMENT = 16  # Text with every word marked up has about 40.
-_DECLARED = re.compile(
-    rb"""(?:<\?xml[^>]{0,200}encoding|<meta[^>]{0,200}charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
-)
-# Editors save in these whatever the file declares, so the bytes decide among them.
-_WESTERN = re.compile(rb"utf.*|(us-)?ascii|(iso-?8859-|latin-?)1|(windows-|cp)1252", re.IGNORECASE)
 _TAG = re.compile(
     r"<!--.*?(?:-->|\Z)|<!ENTITY[^\"'<>]*(?:\"[^\"]*\"|'[^']*')|<([\w.:-]+)", re.DOTALL
 )
@@ -25,19 +20,9 @@ _REFERENCE = re.compile(r"&([A-Za-z][\w.-]{0,31});")
 _PREDEFINED = frozenset(("amp", "lt", "gt", "quot", "apos"))
 
 
-def decode_markup(data: bytes) -> str:
-    declared = _DECLARED.search(data, 0, 2048)
-    if not declared or _WESTERN.fullmatch(declared[1]) or data.startswith(b"\xef\xbb\xbf"):
-        return decode_text(data)
-    try:
-        return data.decode(declared[1].decode())
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"it is not in {declared[1].decode()}, as it declares: {error}") from None
-
-
 def root_tag(head: bytes) -> str:
     """The name of the first element in the start of a file, in lower case."""
-    text = head.decode("utf-16" if head.startswith(UTF_16_MARKS) else "latin-1", "replace")
+    text = head.decode(find_encoding(head), "replace")
     return next((_local(found[1]) for found in _TAG.finditer(text) if found[1]), "")
 
 

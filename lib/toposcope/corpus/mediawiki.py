@@ -11,7 +11,7 @@ from toposcope.corpus.geotags import MAY_BE_GEOTAGGED, find_geotag
 from toposcope.corpus.markup import parse_xml
 from toposcope.corpus.source import Items, Source
 from toposcope.corpus.wikitext import parse_wikitext, plain_text
-from toposcope.decoding import UTF_16_MARKS
+from toposcope.decoding import find_encoding
 from toposcope.errors import InputError
 
 _CHUNK = 1 << 20
@@ -48,7 +48,7 @@ def read_mediawiki(source: Source, bzip2_head: bytes | None = None) -> Items:
 
 def _wiki(file_name: str, head: bytes) -> _Wiki:
     """A dump's file name is trusted over its header, which excerpts borrow from other wikis."""
-    if head.startswith(UTF_16_MARKS):
+    if find_encoding(head).startswith("utf-16"):
         raise InputError("it is in UTF-16, and a MediaWiki dump must be in UTF-8")
     text = head.decode(errors="replace").partition("<page>")[0]
     named = _DUMP_NAME.search(file_name)

@@ -1,21 +1,20 @@
-"""Plain text: one document in each file."""
+"""Plain text: one document in each file, or one for each of Project Gutenberg's books in it."""
 
 from toposcope.corpus.documents import Document, Reject
-from toposcope.corpus.gutenberg import split_gutenberg
+from toposcope.corpus.gutenberg import split_books
 from toposcope.corpus.source import Items, Source
-from toposcope.decoding import UTF_16_MARKS, decode_text
+from toposcope.decoding import find_encoding
 
 
 def read_plain(source: Source, may_be_binary: bool = False) -> Items:
     """`may_be_binary` is for a file without a suffix, which is skipped if it is not text."""
     head = source.head(4096)
-    if b"\0" in head and not head.startswith(UTF_16_MARKS):
-        reason = "it holds NUL bytes: it is not text, or it is UTF-16 without a byte-order mark"
-        yield Reject(source.name, reason, skipped=may_be_binary)
+    if "\0" in head.decode(find_encoding(head, source.settings.encoding), "replace"):
+        yield Reject(source.name, "it holds NUL bytes, so it is not text", skipped=may_be_binary)
         return
-    text = decode_text(source.read_all()).replace("\r\n", "\n").replace("\r", "\n")
-    book = split_gutenberg(text)
-    if book.text and not book.text.isspace():
-        yield Document(source.name, book.text, book.title, book.lang, metadata=book.metadata)
-    else:
+    books = split_books(source.read_text().replace("\r\n", "\n").replace("\r", "\n"))
+    if not books:
         yield Reject(source.name, "it has no text")
+    for number, book in enumerate(books, start=1):
+        doc_id = source.name if number == 1 else f"{source.name}#{number}"
+        yield Document(doc_id, book.text, book.title, book.lang, metadata=book.metadata)

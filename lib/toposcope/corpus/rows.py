@@ -23,6 +23,9 @@ HEADINGS = {
     "toponyms": ["toponyms"],
 }
 
+PROSE_WORDS = 8
+
+_LABEL = re.compile(r"(?:\S{1,40} ){0,5}\S{1,40}(?<![.!?])")
 _ID = re.compile(r"-?\d{1,18}(\.0)?")
 
 
@@ -37,6 +40,8 @@ def row_document(
         ours = {role: row[column] for role, column in columns.items()}
         text = _text(ours, row)
         source.check_length(len(text))
+        if not (settings.text_column or text_column):
+            check_is_text(columns["text"], row)
         spans = _spans(ours.get("toponyms"), len(text))
         # A `headline`, a `language`, or toponyms that are no spans stay among the user's columns.
         used = {c for role, c in columns.items() if role in ("text", "doc_id") or c.lower() == role}
@@ -70,6 +75,17 @@ def find_columns(headings: tuple[str, ...], text_column: str, id_column: str) ->
         if found:
             columns[role] = found[0]
     return columns
+
+
+def check_is_text(column: str, row: Mapping[str, Any]) -> None:
+    """A column that is merely called `body` or the like may hold a label, such as "Senate"."""
+    text = row[column]
+    if heading_key(column) == "text" or not isinstance(text, str) or not _LABEL.fullmatch(text):
+        return
+    for other, value in row.items():
+        is_prose = isinstance(value, str) and len(value[:1000].split()) >= PROSE_WORDS
+        if is_prose and heading_key(other) not in HEADINGS["title"]:
+            raise InputError(f"its text could be {column} or {other}; set corpus.text_column")
 
 
 def label(value: Any) -> str | None:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from toposcope.errors import require_between
+from toposcope.errors import InputError, require_between
 
 
 @dataclass(frozen=True)
 class CorpusSettings:
     metadata: str = ""  # A table to join to the documents.
+    encoding: str = ""  # Of files that declare none. Empty: detect it.
     text_column: str = ""  # Empty: find it.
     id_column: str = ""  # Empty: find it. "#": number the rows.
     only_geotagged: bool = False  # Of a MediaWiki dump, read only the articles with a geotag.
@@ -15,3 +16,9 @@ class CorpusSettings:
 
     def __post_init__(self) -> None:
         require_between("corpus.max_document_mb", self.max_document_mb, 1, 1000)
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError, ValueError:
+            raise InputError(
+                f"corpus.encoding {self.encoding!r} is not an encoding, such as utf-8 or cp1251"
+            ) from None

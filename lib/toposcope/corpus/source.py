@@ -1,16 +1,19 @@
 """What a reader is given, and the limits that all readers keep."""
 
 import io
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.settings import CorpusSettings
+from toposcope.decoding import decode_text, find_encoding
 from toposcope.errors import InputError
 
 Items = Iterator[Document | Reject]
 
+BLANK = "blank"
 MAX_DEPTH = 256  # Of elements in XML, and of lists and objects in JSON.
 MAX_EXPANSION = 200  # Prose compresses about 4 times, and a wiki's full history about 25.
 
@@ -31,12 +34,16 @@ WHOLE = Part()
 
 @dataclass(frozen=True)
 class Source:
-    """A file, or a member of an archive. Its stream is seekable and stands at its start."""
+    """A file, or a member of an archive. Its stream is seekable and stands at its start.
+
+    `tally` counts for the summary: files under their encodings, and `BLANK` rows.
+    """
 
     stream: BinaryIO
     name: str
     settings: CorpusSettings
     part: Part = WHOLE
+    tally: Counter[str] = field(default_factory=Counter)
 
     @property
     def longest(self) -> int:
@@ -57,6 +64,19 @@ class Source:
         """The bytes of a file that has to be in memory at once."""
         self.check_length(self.size())
         return self.stream.read()
+
+    def encoding(self) -> str:
+        """The file's encoding, judged by as much of it as one document may hold."""
+        encoding = find_encoding(self.head(self.longest), self.settings.encoding)
+        self.tally[encoding] += self.part.index == 0
+        return encoding
+
+    def read_text(self) -> str:
+        data = self.read_all()
+        encoding = find_encoding(data, self.settings.encoding)
+        text = decode_text(data, encoding)
+        self.tally[encoding] += 1
+        return text
 
     def each[Record](
         self, records: Iterable[Record], read: Callable[[Record, str], Document]

@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from toposcope.corpus.documents import Document, Reject, Span
-from toposcope.corpus.markup import EXTERNAL, decode_markup, parse_xml
+from toposcope.corpus.markup import EXTERNAL, parse_xml
 from toposcope.corpus.prose import LINE, PARAGRAPH, SPACE, Anchor, Prose
 from toposcope.corpus.source import Items, Source
 from toposcope.corpus.tei_header import Places, author_ids, describe
@@ -31,7 +31,7 @@ _BY_EDITOR = re.compile(r"\b(ed|edit\w*|transcri\w*|translat\w*|crit\w*|textcrit
 
 
 def read_tei(source: Source) -> Items:
-    root = parse_xml(decode_markup(source.read_all()), source.longest)
+    root = parse_xml(source.read_text(), source.longest)
     works, places = [e for e in root.iter() if e.tag in ("tei", "tei.2")], Places(root)
     for number, work in enumerate(works, start=1):
         doc_id = source.name if works == [root] else f"{source.name}#{work.get('id', number)}"

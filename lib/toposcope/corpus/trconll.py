@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from toposcope.corpus.documents import Document
-from toposcope.corpus.markup import decode_markup, parse_xml
+from toposcope.corpus.markup import parse_xml
 from toposcope.corpus.rows import gold_span
 from toposcope.corpus.source import Items, Source
 from toposcope.errors import InputError
@@ -14,7 +14,7 @@ _OPENING = ("(", "[", "$")
 
 
 def read_trconll(source: Source) -> Items:
-    docs = list(parse_xml(decode_markup(source.read_all()), source.longest).iter("doc"))
+    docs = list(parse_xml(source.read_text(), source.longest).iter("doc"))
     if not docs:
         raise InputError("it has no <doc> element, so it is not in TR-CoNLL's layout")
     return source.each(docs, _document)

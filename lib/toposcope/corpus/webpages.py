@@ -1,12 +1,12 @@
 """HTML: the text that a browser shows."""
 
+import re
 from collections.abc import Mapping
 
 from lxml import etree
 
 from toposcope.corpus.documents import Document, Reject
-from toposcope.corpus.gutenberg import split_gutenberg
-from toposcope.corpus.markup import decode_markup
+from toposcope.corpus.gutenberg import split_books
 from toposcope.corpus.prose import LINE, PARAGRAPH, Prose
 from toposcope.corpus.source import Items, Source, check_depth
 
@@ -18,18 +18,21 @@ _BLOCKS = frozenset(
     td th tr ul""".split()
 )
 _UNSEEN = frozenset("datalist iframe noscript rt script select style svg template title".split())
+_PAGE_CLASS = re.compile(r"(?:^|\s)(?:x-ebookmaker-)?page-?(?:num|no\b)", re.IGNORECASE)
+_PAGE_NUMBER = re.compile(r"\W*(?:p|pg|page|s|seite)?\W{0,3}(?:\d*|[ivxlc]*)\W{0,9}", re.IGNORECASE)
 
 
 def read_html(source: Source) -> Items:
     page = _Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", no_network=True, huge_tree=True)
-    etree.fromstring(decode_markup(source.read_all()).encode() or b" ", parser)
-    book = split_gutenberg(str(page.prose))
-    if not book.text.strip():
+    etree.fromstring(source.read_text().encode() or b" ", parser)
+    books = split_books(str(page.prose))
+    if not books:
         yield Reject(source.name, "it has no text")
-        return
-    title = book.title or " ".join("".join(page.title).split()) or None
-    yield Document(source.name, book.text, title, page.lang, metadata=page.metadata | book.metadata)
+    for number, book in enumerate(books, start=1):
+        doc_id = source.name if number == 1 else f"{source.name}#{number}"
+        title = book.title or " ".join("".join(page.title).split()) or None
+        yield Document(doc_id, book.text, title, page.lang, metadata=page.metadata | book.metadata)
 
 
 class _Page:
@@ -40,17 +43,22 @@ class _Page:
         self.title: list[str] = []
         self.lang: str | None = None
         self.metadata: dict[str, str] = {}
-        self._open: list[tuple[str, bool, bool]] = [("", True, False)]  # Tag, shown, preformatted.
+        # Each open tag, and whether it is shown, is preformatted and may hold a page's number.
+        self._open = [("", True, False, False)]
         self._line_is_empty = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         check_depth(len(self._open), MAX_HTML_DEPTH)
-        _, shown, preformatted = self._open[-1]
-        hidden = "hidden" in attributes or "pagenum" in attributes.get("class", "")
+        _, shown, preformatted, numbers = self._open[-1]
+        if tag not in ("html", "body"):  # A script shows a page that starts hidden.
+            shown_here = shown and "hidden" not in attributes
+            numbers = numbers or bool(_PAGE_CLASS.search(attributes.get("class", "")))
+        else:
+            shown_here = shown
         if tag == "title" and not shown:  # An icon's title is not the page's.
             tag = "svg"
         self._open.append(
-            (tag, shown and not hidden and tag not in _UNSEEN, preformatted or tag == "pre")
+            (tag, shown_here and tag not in _UNSEEN, preformatted or tag == "pre", numbers)
         )
         if tag == "html":
             self.lang = attributes.get("lang") or attributes.get("xml:lang")
@@ -63,15 +71,15 @@ class _Page:
 
     def end(self, _: str) -> None:
         if len(self._open) > 1:
-            tag, shown, _preformatted = self._open.pop()
+            tag, shown, *_rest = self._open.pop()
             if shown and tag in _BLOCKS:
                 self.prose.gap(PARAGRAPH)
 
     def data(self, text: str) -> None:
-        tag, shown, preformatted = self._open[-1]
+        tag, shown, preformatted, numbers = self._open[-1]
         if tag == "title":
             self.title.append(text)
-        elif shown:
+        elif shown and not (numbers and len(text) < 40 and _PAGE_NUMBER.fullmatch(text)):
             for number, line in enumerate(text.split("\n") if preformatted else [text]):
                 if number:
                     self._end_line()

@@ -9,9 +9,10 @@ _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'", "′": "'", "´": "'
 _SIGNS |= str.maketrans({"º": "°", "˚": "°"})
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 # For each decimal mark, a number whose thousands may be grouped by any one other sign.
+# No program groups them before an exponent.
 _NUMBERS = {
     mark: re.compile(
-        rf"[+-]?(?:\d*|[1-9]\d{{0,2}}([{other} '])(?:\d{{2,3}}\1)*\d{{3}})"
+        rf"[+-]?(?:\d*|(?!.*[eE])[1-9]\d{{0,2}}([{other} '])(?:\d{{2,3}}\1)*\d{{3}})"
         rf"(?:[{mark}]\d*)?(?:[eE][+-]?\d+)?"
     )
     for mark, other in (".,", ",.")

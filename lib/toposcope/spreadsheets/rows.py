@@ -9,7 +9,8 @@ from functools import cache
 
 from toposcope.errors import InputError
 from toposcope.spreadsheets.numbers import decimal_marks, parse_degrees, parse_number
-from toposcope.spreadsheets.sheets import Record, Sheet, cell_text, find_sheets, heading_key
+from toposcope.spreadsheets.records import Record, cell_text
+from toposcope.spreadsheets.sheets import Sheet, find_sheets, heading_key
 
 POINT_COLUMNS = {
     "lat": ("latitude", "decimal latitude", "lat deg", "breite", "breitengrad", "y"),
@@ -85,13 +86,15 @@ def read_rows(
         for column in (*columns, *required)
     }
 
+    headings = {key for known in spellings.values() for key in known}
+
     def judge(records: Sequence[Record]) -> float:
         keys = {heading_key(cell) for cell in records[0].cells}
         found = {column for column, known in spellings.items() if keys.intersection(known)}
         return len(found) + len(spellings) * found.issuperset(required)
 
     try:
-        sheets = find_sheets(io.BytesIO(data), judge, _LONGEST_LINE)
+        sheets = find_sheets(io.BytesIO(data), judge, _LONGEST_LINE, headings)
         sheet = _only(
             [sheet for sheet in sheets if sheet.score >= len(spellings)], sheets, required
         )
