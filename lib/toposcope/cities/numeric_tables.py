@@ -16,7 +16,8 @@ from toposcope.core.errors import InputError
 from toposcope.core.ragged import Array
 from toposcope.files.spreadsheets import Row
 from toposcope.files.spreadsheets.numbers import decimal_marks
-from toposcope.files.spreadsheets.sheets import Record, cell_text, find_sheets, heading_key
+from toposcope.files.spreadsheets.records import Record, cell_text
+from toposcope.files.spreadsheets.sheets import find_sheets, heading_key
 
 Columns = Mapping[str, Sequence[str]]
 Chooser = Callable[[list[str]], list[str]]

@@ -8,14 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from toposcope.core.arrays import Flags, Indices, Mask
+from toposcope.core.arrays import Flags, Floats, Indices, Mask
 from toposcope.core.compilation import compiled
-from toposcope.core.ragged import bounds_by_owner, bounds_of, ranges
+from toposcope.core.ragged import bounds_of, ranges
 from toposcope.gazetteer.entries import Match
 from toposcope.resolver.candidates import COUNTY, STATE, Candidates, Geography
 from toposcope.resolver.cues import Link
 from toposcope.resolver.relations import holds, spot
 from toposcope.resolver.shards import Shard
+
+# A section's names are all compared with each other. Those of travel books have up to about 160.
+CROWDED = 250
 
 _SECTION_PASSAGES = 8
 _PLAIN, _QUALIFIER = -1, -2
@@ -38,13 +41,25 @@ class Groups(NamedTuple):
 
 
 def sections_of(shard: Shard) -> Indices:
-    """Each passage's section. A document's sections are of about equal length."""
+    """Each passage's section. A document's sections are of about equal length.
+
+    One that is crowded with different names, as only a list is, is divided further.
+    """
     doc = shard.passages["doc"].to_numpy()
-    bounds = bounds_by_owner(doc, len(shard.doc_ids))
-    lengths = np.diff(bounds)
-    sections = np.maximum(np.rint(lengths / _SECTION_PASSAGES), 1).astype(np.int64)
-    within = (np.arange(len(doc)) - bounds[doc]) * sections[doc] // lengths[doc]
-    return np.asarray(bounds_of(sections)[doc] + within)
+    lengths = np.bincount(doc, minlength=len(shard.doc_ids))
+    section = _divide(doc, lengths, np.maximum(np.rint(lengths / _SECTION_PASSAGES), 1))
+    lengths, words = np.bincount(section), max(len(shard.words), 1)
+    pairs = np.unique(section[shard.column("passage")] * words + shard.column("word"))
+    names = np.bincount(pairs // words, minlength=len(lengths))
+    longest = np.maximum(CROWDED * lengths // np.maximum(names, 1), 1)
+    return _divide(section, lengths, np.ceil(lengths / longest))
+
+
+def _divide(owner: Indices, lengths: Indices, parts: Floats) -> Indices:
+    """Each passage's part, when the `lengths` passages of each owner make `parts` equal parts."""
+    counts = parts.astype(np.int64)
+    within = (np.arange(len(owner)) - bounds_of(lengths)[owner]) * counts[owner] // lengths[owner]
+    return np.asarray(bounds_of(counts)[owner] + within)
 
 
 def group_mentions(shard: Shard, candidates: Candidates) -> Groups:

@@ -7,7 +7,7 @@ import numpy as np
 from toposcope.core.arrays import Floats, Indices
 from toposcope.core.ragged import bounds_by_owner, owners_of, ranks_within
 from toposcope.resolver.evidence import NO_HINTS
-from toposcope.resolver.groups import Groups
+from toposcope.resolver.groups import CROWDED, Groups
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.shards import Shard
 
@@ -43,13 +43,16 @@ class Sources(NamedTuple):
 
 
 def find_neighbours(choices: Choices, continuity: float, hint_weight: float) -> Neighbours:
-    """A group's context is its own section and the ones before and after."""
+    """A group's context is its section and the ones before and after, unless they are crowded."""
     shard, groups, size = choices.shard, choices.groups, len(choices.groups.doc)
     hinted = choices.evidence.hints if choices.evidence else NO_HINTS
     hints = hinted.group, hinted.candidate, hint_weight * hinted.share * hinted.strength
     low, high = (np.searchsorted(groups.doc, groups.doc, side) for side in ("left", "right"))
-    first = np.maximum(np.searchsorted(groups.section, groups.section - 1), low)
-    last = np.minimum(np.searchsorted(groups.section, groups.section + 1, "right"), high)
+    section = groups.section
+    roomy = np.append(np.bincount(section) <= CROWDED, False)
+    before, after = (section + step * (roomy[section] & roomy[section + step]) for step in (-1, 1))
+    first = np.maximum(np.searchsorted(section, before), low)
+    last = np.minimum(np.searchsorted(section, after, "right"), high)
     weight = np.where(shard.column("aside"), _ASIDE_WEIGHT, 1.0)
     uses = np.bincount(groups.of_mention, weight, size)
     target, source, closeness = _close_mentions(shard)
