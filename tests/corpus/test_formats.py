@@ -5,6 +5,7 @@ import io
 import lzma
 import tarfile
 import zipfile
+from compression import zstd
 
 import pytest
 
@@ -20,7 +21,7 @@ def zipped(members):
 
 
 def test_compressed_files_and_archives(read):
-    for suffix, module in {"gz": gzip, "bz2": bz2, "xz": lzma}.items():
+    for suffix, module in {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": zstd}.items():
         assert read(f"a.txt.{suffix}", module.compress(b"Bath")) == [
             Document(f"a.txt.{suffix}", "Bath")
         ]

@@ -9,7 +9,6 @@ from functools import partial
 from typing import BinaryIO
 
 from toposcope.core.errors import InputError
-from toposcope.corpus.archives import ARCHIVES, COMPRESSIONS, Unpacker
 from toposcope.corpus.documents import Reject
 from toposcope.corpus.jsonl import read_jsonl
 from toposcope.corpus.lgl import read_lgl
@@ -23,6 +22,8 @@ from toposcope.corpus.tabular import read_table
 from toposcope.corpus.tei import read_tei
 from toposcope.corpus.trconll import read_trconll
 from toposcope.corpus.webpages import read_html
+from toposcope.files.archives import ARCHIVES, Unpacker
+from toposcope.files.compression import DECOMPRESSORS
 
 Reader = Callable[[Source], Items]
 
@@ -44,7 +45,7 @@ XML_READERS: dict[str, Reader] = {
 
 _XML = (".xml", ".tei")
 _SHARING = (read_jsonl, read_parquet, read_mediawiki)  # These read only their `Source.part`.
-_TO_CONVERT = frozenset(".pdf .doc .docx .odt .rtf .epub .xls .ods .7z .rar .zst".split())
+_TO_CONVERT = frozenset(".pdf .doc .docx .odt .rtf .epub .xls .ods .7z .rar".split())
 _HOUSEKEEPING = re.compile(
     r"(^|/)(\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|_success|_(common_)?metadata)$"
     r"|/(\.[^/.][^/]*|__macosx|_temporary)/",
@@ -110,7 +111,7 @@ def _read(
             return
         with open_stream() as stream:
             source = Source(stream, name, settings, part, tally)
-            yield from _read_as(name, source, unpacker or Unpacker(source))
+            yield from _read_as(name, source, unpacker or Unpacker(source.size(), source.longest))
     except Exception as error:  # Whatever one file does to its parser, the run goes on.
         yield Reject(name, getattr(error, "strerror", None) or str(error) or type(error).__name__)
 
@@ -122,7 +123,7 @@ def _refusal(form: str, name: str) -> Reject | None:
         return Reject(name, "it is a hidden or system file", skipped=True)
     if suffix in _TO_CONVERT:
         return Reject(name, f"there is no reader for {suffix} files; convert or unpack it first")
-    if not any(suffix in known for known in (READERS, _XML, COMPRESSIONS, ARCHIVES)):
+    if not any(suffix in known for known in (READERS, _XML, DECOMPRESSORS, ARCHIVES)):
         return Reject(name, f"there is no reader for {suffix} files", skipped=True)
     return None
 
@@ -131,16 +132,17 @@ def _read_as(form: str, source: Source, unpacker: Unpacker) -> Items:
     """Read a source as a file called `form`, which is its name less any compression undone."""
     stem, suffix = split_suffix(form)
     if suffix in ARCHIVES:
-        for name, open_member in unpacker.members(source, suffix):
+        for path, open_member in unpacker.members(source.stream, suffix, source.part.of):
+            name = f"{source.name}/{path}"
             yield from _read(open_member, name, source.settings, WHOLE, source.tally, unpacker)
     elif suffix == ".bz2" and split_suffix(stem)[1] == ".xml" and (head := _dump_head(source)):
         yield from read_mediawiki(source, bzip2_head=head)
-    elif suffix in COMPRESSIONS:
+    elif suffix in DECOMPRESSORS:
         form = stem + _SHORT_FORMS.get(suffix, "")
         if reject := _refusal(form, source.name):
             yield reject
         elif source.part.index == 0:
-            with unpacker.decompressed(source, suffix) as stream:
+            with unpacker.decompressed(source.stream, suffix) as stream:
                 yield from _read_as(form, replace(source, stream=stream, part=WHOLE), unpacker)
     else:
         reader = _xml_reader(source) if suffix in _XML else READERS[suffix]

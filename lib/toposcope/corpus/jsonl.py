@@ -7,8 +7,9 @@ from typing import Any
 from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.rows import row_document
-from toposcope.corpus.source import BLANK, MAX_DEPTH, Items, Source
+from toposcope.corpus.source import BLANK, Items, Source
 from toposcope.files.decoding import text_lines
+from toposcope.files.limits import MAX_DEPTH
 
 _DECODER = json.JSONDecoder(strict=False)  # People leave tabs in strings.
 _SPANS_LINES = re.compile(rb"\[\s*\{|\{[ \t]*[\r\n]")

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from toposcope.core.errors import InputError
-from toposcope.corpus.source import check_depth
 from toposcope.files.decoding import find_encoding
+from toposcope.files.limits import check_depth
 
 EXTERNAL = "include"  # The tag of XInclude, which also stands in for an external entity.
 

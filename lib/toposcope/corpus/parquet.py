@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 
 from toposcope.corpus.rows import row_document
 from toposcope.corpus.source import Items, Source
+from toposcope.files.limits import MAX_EXPANSION
 
 _ROWS_AT_A_TIME = 128
 _VALUE_BYTES = 8
@@ -39,7 +40,7 @@ def _batches(source: Source, metadata: pq.FileMetaData, own: range) -> Iterator[
         ]
         file = pq.ParquetFile(source.stream, metadata=metadata, read_dictionary=in_lists)
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-        fitting = source.most_expanded(compressed) // max(group.total_byte_size, 1)
+        fitting = max(source.longest, MAX_EXPANSION * compressed) // max(group.total_byte_size, 1)
         rows = min(max(fitting, 1), _ROWS_AT_A_TIME)
         for batch in file.iter_batches(rows, [at], use_threads=False):
             expanded += sum(map(_expanded_bytes, batch.columns))

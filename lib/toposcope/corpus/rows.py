@@ -9,7 +9,8 @@ from typing import Any
 
 from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject, Span
-from toposcope.corpus.source import Source, check_depth
+from toposcope.corpus.source import Source
+from toposcope.files.limits import check_depth
 from toposcope.files.spreadsheets.sheets import heading_key
 
 NUMBER_ROWS = "#"  # As `corpus.id_column`: no column holds the ids.

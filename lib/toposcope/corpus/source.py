@@ -10,12 +10,11 @@ from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.files.decoding import decode_text, find_encoding
+from toposcope.files.limits import check_expansion
 
 Items = Iterator[Document | Reject]
 
 BLANK = "blank"
-MAX_DEPTH = 256  # Of elements in XML, and of lists and objects in JSON.
-MAX_EXPANSION = 200  # Prose compresses about 4 times, and a wiki's full history about 25.
 
 
 @dataclass(frozen=True)
@@ -95,17 +94,5 @@ class Source:
                 "document (corpus.max_document_mb)"
             )
 
-    def most_expanded(self, compressed: int) -> int:
-        return max(self.longest, MAX_EXPANSION * compressed)
-
     def check_expansion(self, expanded: int, compressed: int) -> None:
-        if expanded > self.most_expanded(compressed):
-            raise InputError(
-                f"it decompresses to more than {self.settings.max_document_mb} MB and more than "
-                f"{MAX_EXPANSION} times its size, which is the limit"
-            )
-
-
-def check_depth(depth: int, limit: int = MAX_DEPTH) -> None:
-    if depth > limit:
-        raise InputError(f"it is nested deeper than the limit of {limit:,} levels")
+        check_expansion(expanded, compressed, self.longest)

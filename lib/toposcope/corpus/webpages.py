@@ -8,7 +8,8 @@ from lxml import etree
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.gutenberg import split_books
 from toposcope.corpus.prose import LINE, PARAGRAPH, Prose
-from toposcope.corpus.source import Items, Source, check_depth
+from toposcope.corpus.source import Items, Source
+from toposcope.files.limits import check_depth
 
 MAX_HTML_DEPTH = 2000  # Old pages leave tags open by the hundred.
 

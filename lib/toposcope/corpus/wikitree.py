@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from toposcope.corpus.source import check_depth
+from toposcope.files.limits import check_depth
 
 TEMPLATE, LINK, TABLE = "{{", "[[", "{|"
 MAX_OPEN = 40

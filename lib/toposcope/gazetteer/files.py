@@ -1,16 +1,15 @@
 """The files given with `--gazetteer`: what each one holds, and its rows."""
 
-import gzip
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Literal, cast
+from typing import BinaryIO, Literal
 
 import pyarrow as pa
 
 from toposcope.core.errors import InputError
+from toposcope.files.compression import READ_ERRORS, open_content, zip_members
 from toposcope.gazetteer import geonames
 from toposcope.gazetteer.scholar import read_own_places
 
@@ -43,14 +42,8 @@ class GazetteerFile:
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
-        with _naming_failures(self):
-            if self.member:
-                with zipfile.ZipFile(self.path) as archive, archive.open(self.member) as member:
-                    yield cast(BinaryIO, member)
-            else:
-                opener = gzip.open if self.path.suffix.lower() == ".gz" else open
-                with opener(self.path, "rb") as stream:
-                    yield cast(BinaryIO, stream)
+        with _naming_failures(self), open_content(self.path, self.member) as stream:
+            yield stream
 
 
 def gazetteer_files(paths: Sequence[str]) -> list[GazetteerFile]:
@@ -66,16 +59,10 @@ def gazetteer_files(paths: Sequence[str]) -> list[GazetteerFile]:
 
 
 def _members(path: Path) -> list[GazetteerFile]:
-    members = [""]
-    if path.suffix.lower() == ".zip":
-        with _naming_failures(path), zipfile.ZipFile(path) as archive:
-            members = [name for name in archive.namelist() if not name.endswith("/")]
-    names = {member: Path(member or path).name.lower() for member in members}
-    return [
-        GazetteerFile(path, member)
-        for member, name in names.items()
-        if name not in _NOT_GAZETTEERS and not name.startswith(".")
-    ]
+    with _naming_failures(path):
+        members = zip_members(path)
+    wanted = (name for name in members if Path(name or path).name.lower() not in _NOT_GAZETTEERS)
+    return [GazetteerFile(path, member) for member in wanted]
 
 
 def _recognised(file: GazetteerFile) -> GazetteerFile:
@@ -91,6 +78,6 @@ def _recognised(file: GazetteerFile) -> GazetteerFile:
 def _naming_failures(file: object) -> Iterator[None]:
     try:
         yield
-    except (OSError, EOFError, zipfile.BadZipFile, pa.ArrowInvalid) as error:
+    except (*READ_ERRORS, pa.ArrowInvalid) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read the gazetteer {file}: {reason}") from error

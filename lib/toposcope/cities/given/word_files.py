@@ -1,11 +1,6 @@
 """Word vectors as word2vec, GloVe and fastText write them. A file is read once, as a stream."""
 
-import bz2
-import gzip
-import lzma
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BufferedReader
@@ -19,6 +14,7 @@ from toposcope.cities.given import fasttext
 from toposcope.cities.given.spellings import Spellings
 from toposcope.core.errors import InputError
 from toposcope.core.ragged import Array
+from toposcope.files.compression import READ_ERRORS, open_content, zip_members
 
 _CHUNK = 1 << 23
 _HEAD = 1 << 18
@@ -34,7 +30,7 @@ def read_word_file(file: str, listed: Sequence[Listed], average_words: bool) -> 
             vector = _scan(stream, spellings)
         # These files list words by frequency, which by Zipf's law goes as 1 / rank.
         return spellings.cities(vector, lambda found: 1 / found.rank)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+    except READ_ERRORS as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read the vectors in {file}: {cause}") from error
     except InputError as error:
@@ -42,14 +38,10 @@ def read_word_file(file: str, listed: Sequence[Listed], average_words: bool) -> 
 
 
 def _open(path: Path) -> Any:
-    if path.suffix.lower() == ".zip":
-        archive = zipfile.ZipFile(path)
-        names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
-        if len(names) != 1:
-            raise InputError(f"it holds {', '.join(names)[:200]}; unpack the one that you want")
-        return archive.open(names[0])
-    openers: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-    return openers.get(path.suffix.lower(), open)(path, "rb")
+    members = zip_members(path)
+    if len(members) != 1:
+        raise InputError(f"it holds {', '.join(members)[:200]}; unpack the one that you want")
+    return open_content(path, members[0])
 
 
 def _scan(stream: BufferedReader, spellings: Spellings) -> Callable[[Any], Array]:

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from toposcope.core.errors import InputError
+from toposcope.files.limits import check_expansion
 from toposcope.files.spreadsheets.records import Record
 
-_WORKBOOK_EXPANSION, _SMALL_WORKBOOK = 200, 64_000_000
+_SMALL_WORKBOOK = 64_000_000
 
 
 def read_workbook(stream: BinaryIO) -> list[tuple[str, bool, Iterator[Record]]]:
@@ -19,22 +20,18 @@ def read_workbook(stream: BinaryIO) -> list[tuple[str, bool, Iterator[Record]]]:
 
     characters = 0
 
-    def check(expanded: int) -> None:
-        if expanded > max(_WORKBOOK_EXPANSION * compressed, _SMALL_WORKBOOK):
-            raise InputError(f"it expands more than the limit of {_WORKBOOK_EXPANSION} times")
-
     def counted(records: Iterator[Record]) -> Iterator[Record]:
         """A text that is stored once may be in every cell."""
         nonlocal characters
         for record in records:
             characters += sum(len(cell) for cell in record.cells if isinstance(cell, str))
-            check(characters)
+            check_expansion(characters, compressed, _SMALL_WORKBOOK)
             yield record
 
     try:
         members = zipfile.ZipFile(stream).infolist()
         compressed = sum(member.compress_size for member in members)
-        check(sum(member.file_size for member in members))
+        check_expansion(sum(member.file_size for member in members), compressed, _SMALL_WORKBOOK)
         with warnings.catch_warnings(action="ignore"):  # They are about styles.
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     except InputError:
