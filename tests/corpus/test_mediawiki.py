@@ -1,8 +1,14 @@
 import bz2
+import gzip
 import random
+import re
 from xml.sax.saxutils import escape
 
 import pytest
+
+from toposcope.corpus.files import list_files
+from toposcope.corpus.reading import documents_of, read_corpus, rejects_of
+from toposcope.corpus.settings import CorpusSettings
 
 
 def page(title, markup, namespace=0):
@@ -68,6 +74,36 @@ def test_a_point_off_the_earth_is_no_geotag(read):
         page("B", "{{coord|99|2|display=t}}"),
     )
     assert read("a.xml", dump(*pages), only_geotagged=True) == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "enwiki-20240101-pages-articles-multistream-index.txt.bz2",
+        "dewiki-latest-pages-articles-multistream-index3.txt-p1p9.bz2",
+        "enwiki-latest-all-titles-in-ns0.bz2",
+        "enwiki-20240101-md5sums.txt",
+    ],
+)
+def test_the_files_beside_a_dump_are_no_documents(read, name):
+    assert [item.skipped for item in read(name, bz2.compress(b"600:12:Paris\n"))] == [True]
+
+
+def test_the_table_of_geotags_locates_its_own_wikis_articles(spark, tmp_path):
+    pages = [page(f"P{n}", "Text.").replace("</ns>", f"</ns><id>{n}</id>") for n in (5, 6, 7)]
+    for wiki in ("enwiki", "dewiki"):
+        (tmp_path / f"{wiki}-latest-pages-articles.xml").write_text(dump(*pages))
+    before = [file.stamp for file in list_files([tmp_path])]
+    rows = "(1,7,'earth',0,1,2,NULL),(2,7,'earth',1,-12.5,45.25,'a (b)'),\n(3,6,'moon',1,1,2,NULL);"
+    table = gzip.compress(f"INSERT INTO `geo_tags` VALUES {rows}".encode())
+    (tmp_path / "enwiki-latest-geo_tags.sql.gz").write_bytes(table)
+    files = list_files([tmp_path])
+    assert [file.stamp in before for file in files if ".xml" in file.name] == [True, False]
+    found = read_corpus(spark, files, CorpusSettings(only_geotagged=True))
+    (article,) = documents_of(found).collect()
+    assert article.doc_id == "enwiki:P7"
+    assert re.search("lat.*-12.5.*lon.*45.25", str(article.metadata))
+    assert rejects_of(found).isEmpty()
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from toposcope.corpus.settings import CorpusSettings
+from toposcope.evaluation.gold import read_gold
+
 
 def tei(body, header="", doctype=""):
     return f"{doctype}<TEI><teiHeader>{header}</teiHeader><text><body>{body}</body></text></TEI>"
@@ -32,10 +35,94 @@ def page_of(document, word):
         ("<table><row><cell>Bath</cell><cell>York</cell></row></table>", "Bath\n\nYork"),
         ("<p>Orl&eacute;ans &agr; &own; <![CDATA[&eacute;]]></p>", "Orléans α &own; &eacute;"),
         ('<p><name type="place"><reg>Athens [23.7,38]</reg>Athenae</name></p>', "Athenae"),
+        (
+            '<p><name type="place"><reg>Bursa</reg>\n<placeName>Prusa</placeName>\n</name>.</p>',
+            "Prusa.",
+        ),
+        ("<p>At <reg>Bursa [29.1,40.2]</reg><placeName>Prusa</placeName></p>", "At Prusa"),
+        ("<p><placeName>New <reg>York</reg><geo>1 2</geo></placeName></p>", "New York"),
+        ('<p>Lo\n<g>\u0304</g>\n <g ref="char:EOLhyphen"/>\n<pb/>don</p>', "Lo\u0304don"),
+        (
+            '<p>Bri<gap extent="2 letters">\n<desc>..</desc>\n</gap>ol, Ba<gap/>h</p>',
+            "Bri••ol, Ba•h",
+        ),
+        ('<p>Bath<gap extent="1 word"/>and<gap/>York</p>', "Bath and York"),
+        ('<p>Lon <milestone break="no"/> don <w>Ba<lb/>th</w></p>', "London Bath"),
+        ('<p><w part="I">Lon</w><lb/><w part="F">don</w></p>', "London"),
+        ("<p><expan>\n<abbr>Edin<am>.</am></abbr>\n<ex>burgh</ex>\n</expan></p>", "Edinburgh"),
+        ("<p><hi>Ost-</hi>\n<hi>und</hi></p>", "Ost- und"),
+        ("<p><restore><del>Bath</del></restore></p>", "Bath"),
+        ("<p><hi>To</hi>\n<hi>Bath</hi>\n<hi>!</hi></p>", "To Bath!"),
     ],
 )
 def test_the_text_is_the_authors(read, body, text):
     assert [document.text for document in read("a.xml", tei(body))] == [text]
+
+
+@pytest.mark.parametrize("between", ["", "\n  "])
+def test_a_tokenised_text_gets_its_spaces(read, between):
+    body = """<s> <w>To</w> <placeName> <w>New</w> <w>York</w> </placeName> <pc>,</pc> <w>or</w>
+        <pc>(</pc> <w> <c>U</c> <c>r</c> </w> <w>'s</w> <pc>)</pc> <pc>.</pc> </s> <s> <pc>"</pc>
+        <w>Aix</w> <pc>-</pc> <w>les</w> <pc>"</pc> <w>is</w> <w~join="left">n't</w> </s>"""
+    (document,) = read("a.xml", tei(between.join(body.split()).replace("~", " ")))
+    assert document.text == """To New York, or (Ur's). "Aix-les" isn't"""
+    assert marked(document) == ["New York"]
+
+
+def test_a_glyph_is_its_mapping(read):
+    header = '<charDecl><glyph xml:id="ss"><mapping>ss</mapping></glyph></charDecl>'
+    assert read("a.xml", tei('<p>Ka<g ref="#ss"/>el</p>', header))[0].text == "Kassel"
+
+
+LISTED = """<prefixDef ident="p" matchPattern="(\\d+)" replacementPattern="#none"/>
+    <prefixDef ident="p" matchPattern="([a-z]+)" replacementPattern="list.xml#$1"/>
+    <prefixDef ident="g" matchPattern="(.+)" replacementPattern="https://geonames.org/$1/"/>
+    <place xml:id="kent"><placeName>Kent</placeName><country ref="geonames:1"/>
+      <location><region ref="geonames:2"/></location>
+      <place xml:id="deal"><idno type="geonames">3</idno>
+        <location><geo>51 1</geo></location></place>
+    </place>"""
+NOWHERE = (None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "gold"),
+    [
+        ('<region ref="#kent">Kent</region>', NOWHERE),
+        ('<district ref="p:deal">Deal</district>', (51, 1, 3)),
+        ('<placeName ref="../own.xml#deal">Deal</placeName>', (51, 1, 3)),
+        ('<bloc ref="g:77">Europe</bloc>', (None, None, 77)),
+        ('<placeName>Pier at <settlement ref="g:3">Deal</settlement></placeName>', NOWHERE),
+        (
+            '<placeName><hi><settlement ref="g:3">Deal</settlement></hi></placeName>',
+            (None, None, 3),
+        ),
+        ('<name type="place"><reg>Bursa [29.1,40.2]</reg>Prusa</name>', (40.2, 29.1, None)),
+        *(
+            (f"<placeName>Ely<geo>{point}</geo></placeName>", (52.5, -0.25, None))
+            for point in (
+                "+52.5 −0.25",
+                "52,5 -0,25",
+                "52.5,-.25",
+                "52.5° N, 0.25° W",
+                "52.5 -0.25 9",
+            )
+        ),
+    ],
+)
+def test_a_name_has_its_own_gold_and_no_other_places(read, name, gold):
+    (span,) = read("a.xml", tei(f"<p>{name}</p>", LISTED))[0].spans
+    assert (span.lat, span.lon, span.place_id) == gold
+
+
+def test_gold_may_be_listed_in_another_file_of_the_corpus(tmp_path):
+    (tmp_path / "lists").mkdir()
+    (tmp_path / "lists" / "all.xml").write_text(tei("", LISTED))
+    (tmp_path / "a.xml").write_text(
+        tei('<p><placeName ref="lists/all.xml#deal">Deal</placeName></p>')
+    )
+    mentions = read_gold([str(tmp_path)], CorpusSettings()).mentions
+    assert mentions[["lat", "lon"]].values.tolist() == [[51, 1]]
 
 
 def test_a_note_is_cited_on_the_page_where_it_stands(read):

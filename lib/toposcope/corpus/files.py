@@ -5,11 +5,12 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, BinaryIO
 
+from toposcope.corpus.wikimedia import GEO_TAGS_NAME, geo_tags_for
 from toposcope.errors import InputError
 from toposcope.store.locations import Location
 
@@ -26,6 +27,7 @@ class CorpusFile:
     size: int
     stamp: str = ""  # Changes whenever the file does.
     access: HadoopAccess | None = field(default=None, compare=False)  # For a remote file.
+    companions: tuple[CorpusFile, ...] = field(default=(), compare=False)  # Its reader needs them.
 
     def open(self) -> BinaryIO:
         if self.access:
@@ -45,7 +47,17 @@ def list_files(arguments: Sequence[str | Path], out: Location | None = None) -> 
         if not found:
             raise InputError(f"the corpus {argument} has no files")
         files.update(found)
-    return sorted(files, key=lambda file: (file.name, file.location))
+    return _with_geo_tags(sorted(files, key=lambda file: (file.name, file.location)))
+
+
+def _with_geo_tags(files: list[CorpusFile]) -> list[CorpusFile]:
+    """Give each dump its table of geotags, and a stamp that changes with that table."""
+    tables = {file.name: file for file in files if GEO_TAGS_NAME.search(file.name)}
+    for at, file in enumerate(files if tables else ()):
+        if ".xml" in file.name.lower() and (name := geo_tags_for(file.name, tables)):
+            stamp = f"{file.stamp} {tables[name].size} {tables[name].stamp}"
+            files[at] = replace(file, stamp=stamp, companions=(tables[name],))
+    return files
 
 
 def require_present(arguments: Sequence[str | Path]) -> None:

@@ -17,11 +17,12 @@ from toposcope.corpus.mediawiki import read_mediawiki
 from toposcope.corpus.parquet import read_parquet
 from toposcope.corpus.plain import read_plain
 from toposcope.corpus.settings import CorpusSettings
-from toposcope.corpus.source import WHOLE, Items, Part, Source
+from toposcope.corpus.source import WHOLE, Companions, Items, Part, Source
 from toposcope.corpus.tabular import read_table
 from toposcope.corpus.tei import read_tei
 from toposcope.corpus.trconll import read_trconll
 from toposcope.corpus.webpages import read_html
+from toposcope.corpus.wikimedia import BESIDE_A_DUMP, GEO_TAGS_NAME
 from toposcope.errors import InputError
 
 Reader = Callable[[Source], Items]
@@ -61,9 +62,11 @@ def read_stream(
     settings: CorpusSettings,
     part: Part = WHOLE,
     tally: Counter[str] | None = None,
+    companions: Companions | None = None,
 ) -> Items:
     """The documents of one file. If it cannot be read, or only in part, a reject says why."""
-    return _read(open_stream, name, settings, part, Counter() if tally is None else tally, None)
+    tally = Counter() if tally is None else tally
+    return _read(open_stream, name, settings, part, tally, None, companions)
 
 
 def most_parts(name: str) -> int:
@@ -103,13 +106,14 @@ def _read(
     part: Part,
     tally: Counter[str],
     unpacker: Unpacker | None,
+    companions: Companions | None = None,
 ) -> Items:
     try:
         if reject := _refusal(name, name):
             yield from [reject] * (part.index == 0)
             return
         with open_stream() as stream:
-            source = Source(stream, name, settings, part, tally)
+            source = Source(stream, name, settings, part, tally, companions or {})
             yield from _read_as(name, source, unpacker or Unpacker(source))
     except Exception as error:  # Whatever one file does to its parser, the run goes on.
         yield Reject(name, getattr(error, "strerror", None) or str(error) or type(error).__name__)
@@ -120,6 +124,8 @@ def _refusal(form: str, name: str) -> Reject | None:
     suffix = split_suffix(form)[1]
     if _HOUSEKEEPING.search(name):
         return Reject(name, "it is a hidden or system file", skipped=True)
+    if BESIDE_A_DUMP.search(name) or GEO_TAGS_NAME.search(name):
+        return Reject(name, "it comes with a MediaWiki dump, and holds no articles", skipped=True)
     if suffix in _TO_CONVERT:
         return Reject(name, f"there is no reader for {suffix} files; convert or unpack it first")
     if not any(suffix in known for known in (READERS, _XML, COMPRESSIONS, ARCHIVES)):

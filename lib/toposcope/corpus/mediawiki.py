@@ -10,13 +10,13 @@ from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.geotags import MAY_BE_GEOTAGGED, find_geotag
 from toposcope.corpus.markup import parse_xml
 from toposcope.corpus.source import Items, Source
+from toposcope.corpus.wikimedia import DUMP_NAME, GeoTags, geo_tags_for, read_geo_tags
 from toposcope.corpus.wikitext import parse_wikitext, plain_text
 from toposcope.decoding import find_encoding
 from toposcope.errors import InputError
 
 _CHUNK = 1 << 20
 _OPEN, _CLOSE = b"<page>", b"</page>"
-_DUMP_NAME = re.compile(r"(?:^|/)(([a-z]{2,3}|simple)wik[a-z]+)[-.][^/]*$")
 _OTHER_NAMESPACE = re.compile(rb"<ns>(?!0<)")
 _REDIRECT = re.compile(r"\s*#(redirect|weiterleitung|redirecionamento)", re.IGNORECASE)
 
@@ -32,13 +32,13 @@ class _Wiki:
 def read_mediawiki(source: Source, bzip2_head: bytes | None = None) -> Items:
     """For a bzip2 file, `bzip2_head` is the start of its content."""
     wiki = _wiki(source.name, bzip2_head or source.head())
-    own = source.part.of(source.size())
+    own, table = source.part.of(source.size()), _geo_tags(source)
     chunks = bzip2_blocks(source.stream, own.start) if bzip2_head else _chunks(source, own)
     for page in _pages(chunks, own, source):
         if _OTHER_NAMESPACE.search(page, 0, 2048):
             continue
         try:
-            if article := _article(parse_xml(page.decode(), source.longest), wiki, source):
+            if article := _article(parse_xml(page.decode(), source.longest), wiki, table, source):
                 yield article
         except (InputError, UnicodeError) as error:
             title = re.search(rb"<title>([^<]{0,300})", page)
@@ -51,7 +51,7 @@ def _wiki(file_name: str, head: bytes) -> _Wiki:
     if find_encoding(head).startswith("utf-16"):
         raise InputError("it is in UTF-16, and a MediaWiki dump must be in UTF-8")
     text = head.decode(errors="replace").partition("<page>")[0]
-    named = _DUMP_NAME.search(file_name)
+    named = DUMP_NAME.search(file_name)
     database, stated = re.search(r"<dbname>(\w+)", text), re.search(r'xml:lang="([\w-]+)', text)
     lang = named[2].replace("simple", "en") if named else stated and stated[1]
     spaces = dict(re.findall(r'<namespace key="(-?\d+)"[^<>]*>([^<]+)</', text.lower()))
@@ -61,6 +61,13 @@ def _wiki(file_name: str, head: bytes) -> _Wiki:
         frozenset(spaces.values()),
         frozenset(spaces[key] for key in ("6", "14") if key in spaces),
     )
+
+
+def _geo_tags(source: Source) -> GeoTags | None:
+    if name := geo_tags_for(source.name, source.companions):
+        with source.companions[name]() as stream:
+            return read_geo_tags(stream, name)
+    return None
 
 
 def _chunks(source: Source, own: range) -> Iterator[tuple[int, bytes]]:
@@ -93,18 +100,19 @@ def _pages(chunks: Iterator[tuple[int, bytes]], own: range, source: Source) -> I
         raise InputError("it is cut short: its last page does not end")
 
 
-def _article(page: Element, wiki: _Wiki, source: Source) -> Document | None:
+def _article(page: Element, wiki: _Wiki, table: GeoTags | None, source: Source) -> Document | None:
     title, revisions = page.findtext("title", ""), page.findall("revision")
     markup = revisions[-1].findtext("text", "") if revisions else ""
     prefix, colon, _ = title.lower().partition(":")
     elsewhere = page.find("ns") is None and colon and prefix in wiki.namespaces
     if elsewhere or page.find("redirect") is not None or _REDIRECT.match(markup):
         return None
-    may_be_geotagged = MAY_BE_GEOTAGGED.search(markup)
+    listed = table and table.of(page.findtext("id", "").strip())
+    may_be_geotagged = listed or MAY_BE_GEOTAGGED.search(markup)
     if source.settings.only_geotagged and not may_be_geotagged:
         return None
     tree = parse_wikitext(markup)
-    geotag = find_geotag(tree) if may_be_geotagged else None
+    geotag = listed or (find_geotag(tree) if may_be_geotagged else None)
     if source.settings.only_geotagged and not geotag:
         return None
     metadata = {"lat": geotag[0], "lon": geotag[1]} if geotag else {}

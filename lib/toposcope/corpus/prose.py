@@ -9,6 +9,8 @@ _GAPS = ("", " ", "\n", "\n\n")
 _WHITE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _HYPHENS = ("-", "\N{SOFT HYPHEN}", "\N{HYPHEN}", "¬", "⸗")
 _CONJUNCTION = re.compile(r"(and|or|und|oder|e|ou)\b")  # As in "Ost- und Westpreußen".
+_OPENING = "([{¿¡“‘„«‹-‐/"
+_CLOSING = ".,;:!?…)]}”’'»›-‐/%"
 
 
 @dataclass
@@ -25,7 +27,7 @@ class Prose:
         self._parts: list[str] = []
         self._waiting: list[Anchor] = []
         self._length = self._gap = self._sealed = 0
-        self._at_line_end = self._in_word = False
+        self._at_line_end = self._in_word = self._is_apart = self._is_joined = False
 
     def __str__(self) -> str:
         return "".join(self._parts)
@@ -43,9 +45,18 @@ class Prose:
             self._waiting.clear()
             self._add(words)
             self._gap, self._at_line_end, self._in_word = SPACE * (text[-1] == " "), False, False
+            self._is_apart = self._is_joined = False
 
     def gap(self, width: int) -> None:
         self._gap = max(self._gap, width)
+
+    def separate(self) -> None:
+        """Set a space, unless there is punctuation on either side that takes none."""
+        self._is_apart = True
+
+    def join(self) -> None:
+        """Set no space before the next word, whatever white space the markup has."""
+        self._is_joined = True
 
     def end_line(self, width: int, in_word: bool = False) -> None:
         """A printed line or page ends, at which a word may be divided."""
@@ -71,6 +82,10 @@ class Prose:
         """What goes before the next words. A divided word is rejoined, without its hyphen."""
         if not self._parts:
             return ""
+        if self._is_joined and self._gap <= SPACE:
+            self._gap = 0
+        elif self._is_apart and _takes_space(self._parts[-1][-1], words):
+            self.gap(SPACE)
         if not self._at_line_end or self._gap == PARAGRAPH:
             return _GAPS[self._gap]
         before = "".join(part[-2:] for part in self._parts[-2:])[-2:]
@@ -82,3 +97,9 @@ class Prose:
             self._parts[-1] = self._parts[-1][:-1]
             self._length -= 1
         return ""
+
+
+def _takes_space(before: str, words: str) -> bool:
+    if before in _HYPHENS and _CONJUNCTION.match(words):
+        return True
+    return before not in _OPENING and words[0] not in _CLOSING

@@ -87,7 +87,8 @@ def _read(
     positions: list[int] = []
     characters = 0
     for file, part in shares:
-        found = read_stream(file.open, file.name, settings, part)
+        companions = {other.name: other.open for other in file.companions}
+        found = read_stream(file.open, file.name, settings, part, companions=companions)
         for position, item in zip(count(part.index << 40), found, strict=False):
             if isinstance(item, Document):
                 item = catalogue.describe(item, file.name) if catalogue else item

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
@@ -12,6 +12,7 @@ from toposcope.decoding import decode_text, find_encoding
 from toposcope.errors import InputError
 
 Items = Iterator[Document | Reject]
+Companions = Mapping[str, Callable[[], BinaryIO]]  # Other files that a reader may open, by name.
 
 BLANK = "blank"
 MAX_DEPTH = 256  # Of elements in XML, and of lists and objects in JSON.
@@ -44,6 +45,7 @@ class Source:
     settings: CorpusSettings
     part: Part = WHOLE
     tally: Counter[str] = field(default_factory=Counter)
+    companions: Companions = field(default_factory=dict)
 
     @property
     def longest(self) -> int:

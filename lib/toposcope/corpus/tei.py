@@ -1,13 +1,19 @@
 """TEI P4 and P5: the author's text, with its pages and the place names that it marks."""
 
 import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from toposcope.corpus.documents import Document, Reject, Span
-from toposcope.corpus.markup import EXTERNAL, parse_xml
+from toposcope.corpus.markup import EXTERNAL, parse_xml, words_of
 from toposcope.corpus.prose import LINE, PARAGRAPH, SPACE, Anchor, Prose
 from toposcope.corpus.source import Items, Source
-from toposcope.corpus.tei_header import Places, author_ids, describe
+from toposcope.corpus.tei_header import author_ids, describe
+from toposcope.corpus.tei_places import Places, is_place_name
+from toposcope.errors import InputError
 
 _BLOCKS = frozenset(
     """ab argument back body byline caption castitem cell closer dateline div div0 div1 div2 div3
@@ -16,6 +22,9 @@ _BLOCKS = frozenset(
     titlepart trailer u""".split()
 )
 _LINES = frozenset(("l", "addrline", "line"))
+_PHRASES = frozenset("s stage bibl docauthor docdate".split())  # These never share a word.
+_TOKENS = frozenset(("w", "tok", "pc"))
+_NAMING = frozenset("name rs persname orgname placename geogname settlement region country".split())
 # The editors' and the printer's words, and what the author struck out.
 _LEFT_OUT = frozenset(
     """binaryobject certainty del desc facsimile figdesc fs fw index interp interpgrp listperson
@@ -25,17 +34,21 @@ _ASIDES = frozenset(("note", "figure"))
 _ALTERNATIVES = frozenset(("choice", "app", "rdggrp"))
 _PREFERRED = ("corr", "expan", "reg", "lem", "rdggrp", "rdg")
 _P4_READINGS = {"sic": "corr", "abbr": "expan", "orig": "reg"}
-_PLACE_NAMES = frozenset(("placename", "geogname", "settlement", "region", "country"))
+_LINE_END_GLYPH = re.compile("EOL(un)?hyphen")  # The Text Creation Partnership's.
+_GLOSS = re.compile(r"\[[-+]?[\d.]+, ?[-+]?[\d.]+\]|\(inhabited place\)")
+_LOST_LETTER = "•"
 _BY_AUTHOR = re.compile(r"#?(au|aut|auth|author|authorial|autor|orig|original|source)", re.I)
 _BY_EDITOR = re.compile(r"\b(ed|edit\w*|transcri\w*|translat\w*|crit\w*|textcrit\w*|app)\b", re.I)
 
 
 def read_tei(source: Source) -> Items:
-    root = parse_xml(source.read_text(), source.longest)
-    works, places = [e for e in root.iter() if e.tag in ("tei", "tei.2")], Places(root)
+    root = _root(source)
+    works = [element for element in root.iter() if element.tag in ("tei", "tei.2")]
+    places = Places(root, source.name, partial(_companion_root, source))
+    glyphs = {e.get("id", ""): e.findtext("mapping") for e in root.iterfind(".//chardecl/*")}
     for number, work in enumerate(works, start=1):
         doc_id = source.name if works == [root] else f"{source.name}#{work.get('id', number)}"
-        text = _Text(places, author_ids(work))
+        text = _Text(places, author_ids(work), glyphs)
         for part in work.findall("text") or work.findall("sourcedoc"):
             text.render(part)
         yield text.document(doc_id, work)
@@ -46,17 +59,29 @@ def read_tei(source: Source) -> Items:
         yield Reject(f"{source.name}#external", reason if outside else "it holds no TEI text")
 
 
+def _root(source: Source) -> Element:
+    return parse_xml(source.read_text(), source.longest)
+
+
+def _companion_root(source: Source, name: str) -> Element | None:
+    """Another file of the corpus. If it is damaged, it is rejected when its own turn comes."""
+    if name in source.companions:
+        with suppress(InputError, OSError), source.companions[name]() as stream:
+            return _root(replace(source, stream=stream, name=name))
+    return None
+
+
 class _Text:
     """One work's text. Notes and captions follow their paragraph, so that they split no word."""
 
-    def __init__(self, places: Places, authors: set[str]) -> None:
-        self._places, self._authors = places, authors
+    def __init__(self, places: Places, authors: set[str], glyphs: dict[str, str | None]) -> None:
+        self._places, self._authors, self._glyphs = places, authors, glyphs
         self._prose = Prose()
         self._spans: list[Span] = []
         self._pages: list[tuple[Anchor, str | None]] = []
         self._asides: list[tuple[Element, str | None]] = []
         self._page: str | None = None
-        self._in_name = False
+        self._in_name = self._in_token = self._in_quotation = False
 
     def document(self, doc_id: str, work: Element) -> Document | Reject:
         if not (text := str(self._prose)):
@@ -75,7 +100,7 @@ class _Text:
             self._end_paragraph()
             self._content(element)
             self._end_paragraph()
-        elif tag in ("lb", "pb", "cb"):
+        elif tag in ("lb", "pb", "cb") or element.get("break") == "no":
             self._break(element)
         elif tag in _ASIDES:
             prose.end_line(0)  # Transcribers put a marginal note where a line ends.
@@ -89,32 +114,83 @@ class _Text:
         elif tag == "subst":
             for child in element:
                 self.render(child)
-        elif not self._in_name and _is_place_name(element):
+        elif not self._in_name and is_place_name(element):
             self._place_name(element)
         elif tag in _LINES:
             prose.gap(LINE)
             self._content(element)
             prose.gap(LINE)
-        elif tag in ("space", "gap"):
-            prose.gap(SPACE)
+        else:
+            self._inline(element)
+
+    def _inline(self, element: Element) -> None:
+        if element.tag in _TOKENS and not self._in_token:
+            self._token(element)
+        elif element.tag == "g":
+            self._glyph(element)
+        elif element.tag == "gap" and (letters := _lost_letters(element)):
+            self._prose.write(letters)
+        elif element.tag in ("space", "gap"):
+            self._prose.gap(0 if self._in_token else SPACE)
+        elif element.tag == "expan":
+            for part in element.iter("am"):  # The mark of abbreviation, for which `ex` stands.
+                part[:], part.text = [], None
+            self._content(element)
+        elif element.tag in _PHRASES:
+            self._prose.separate()
+            self._content(element)
+            self._prose.separate()
         else:
             self._content(element)
 
     def _content(self, element: Element) -> None:
-        self._prose.write(element.text)
-        previous, is_glossed = None, self._in_name and _has_own_text(element)
+        self._write(element.text, element)
+        hidden = _hidden_in(element, self._in_name)
         for child in element:
-            if child.tag == "w" and previous is not None and _are_apart(previous, child):
-                self._prose.gap(SPACE)
-            if not (child.tag == "reg" and is_glossed):
+            if child.tag == "del" and element.tag == "restore":
+                self._content(child)
+            elif child not in hidden:
                 self.render(child)
-            self._prose.write(child.tail)
-            previous = child
+            self._write(child.tail, element)
+
+    def _write(self, text: str | None, parent: Element) -> None:
+        """A line break between two tags is indentation: it may part words, but not split one."""
+        if not (text and "\n" in text and text.isspace()):
+            self._prose.write(text)
+        elif not (self._in_token or parent.tag in ("expan", "abbr")):
+            self._prose.separate()
+
+    def _token(self, token: Element) -> None:
+        """Tokenised texts often have no spaces between their words, or a line for each."""
+        prose, join, text = self._prose, token.get("join"), words_of(token)
+        left, right = join in ("left", "both"), join in ("right", "both")
+        if text == '"':
+            self._in_quotation = not self._in_quotation
+            left, right = not self._in_quotation, self._in_quotation
+        if token.get("part") in ("M", "F"):
+            prose.end_line(0, in_word=True)
+        prose.separate()
+        if left:
+            prose.join()
+        self._in_token = True
+        self._content(token)
+        self._in_token = False
+        if right or token.get("pre") == "true":
+            prose.join()
+
+    def _glyph(self, glyph: Element) -> None:
+        reference = glyph.get("ref", "")
+        if _LINE_END_GLYPH.search(reference):
+            self._prose.end_line(0, in_word=True)
+        elif text := words_of(glyph) or self._glyphs.get(reference.lstrip("#")):
+            if unicodedata.combining(text[0]):
+                self._prose.join()
+            self._prose.write(text)
 
     def _break(self, element: Element) -> None:
         in_word = element.get("break") == "no" or element.get("type") in ("inWord", "worddiv")
         is_line = element.tag == "lb" and not self._in_name
-        self._prose.end_line(LINE if is_line else SPACE, in_word)
+        self._prose.end_line(LINE if is_line else SPACE, in_word or self._in_token)
         if element.tag == "pb":
             self._turn_to(element.get("n"))
 
@@ -156,18 +232,30 @@ class _Text:
         return bool(writers or _BY_EDITOR.search(kind))
 
 
-def _is_place_name(element: Element) -> bool:
-    if element.tag in ("name", "rs"):
-        return element.get("type", "").lower() in ("place", "placename", "geog", "city", "country")
-    return element.tag in _PLACE_NAMES
+def _hidden_in(element: Element, in_name: bool) -> set[Element]:
+    """The children that say something about an element's words, and are not among them."""
+    hidden = {child for child in element.findall("reg") if _is_gloss(child, element)}
+    if in_name:
+        hidden.update(child for child in element if child.tag in ("geo", "idno"))
+    return hidden
 
 
-def _has_own_text(name: Element) -> bool:
+def _is_gloss(reg: Element, parent: Element) -> bool:
     """Perseus puts a gazetteer's entry into a `reg` beside the name as the author wrote it."""
-    return any(text and text.strip() for text in (name.text, *(child.tail for child in name)))
+    if parent.tag not in _NAMING:
+        return bool(_GLOSS.search(words_of(reg)))
+    is_entry = (
+        parent.tag in ("name", "rs") or "key" in parent.attrib or _GLOSS.search(words_of(reg))
+    )
+    return bool(is_entry) and words_of(parent) != words_of(reg)
 
 
-def _are_apart(first: Element, second: Element) -> bool:
-    """Tokenised texts often have no spaces between their words."""
-    joined = first.get("join") in ("right", "both") or second.get("join") in ("left", "both")
-    return first.tag == "w" and not joined
+def _lost_letters(gap: Element) -> str:
+    """A mark for each letter that a gap stands for, or nothing if it is a word or more."""
+    size = " ".join(gap.get(key, "") for key in ("quantity", "extent", "unit")).strip()
+    if size and not re.search("letter|char", size):
+        return ""
+    if not size and not (gap.tail or " ")[0].islower():
+        return ""
+    count = re.search(r"\d{1,2}", size)
+    return _LOST_LETTER * (int(count[0]) if count else 1)

@@ -1,13 +1,9 @@
-"""What a TEI file says about its source, and about the places that it names."""
+"""What a TEI file says about its source."""
 
-import re
-from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from toposcope.corpus.markup import words_of
 
-_GEONAMES = re.compile(r"(?:geonames\.org/|\bgeonames[:,_-]? ?|\bgn:)(\d{1,10})\b", re.IGNORECASE)
-_POINT = re.compile(r"(?:geo:)?(-?\d+(?:\.\d+)?)[, ]+(-?\d+(?:\.\d+)?)")
 _DATES = ("when", "value", "when-iso", "notbefore", "from")
 _SOURCE, _FILE = "teiheader/filedesc/sourcedesc", "teiheader/filedesc/titlestmt"
 _SENT = "teiheader/profiledesc/correspdesc/correspaction[@type='sent']"
@@ -49,34 +45,6 @@ def author_ids(work: Element) -> set[str]:
     hands = [h for h in work.iterfind("teiheader//*[@scribe]") if h.get("scribe") == "author"]
     names = (e.get(key, "") for e in people + hands for key in ("id", "ref", "key"))
     return {name.lstrip("#").lower() for listed in names for name in listed.split()}
-
-
-class Places:
-    """The gold behind a marked name: its own reference, or that of the `place` that it names."""
-
-    def __init__(self, root: Element) -> None:
-        self._listed = {place.get("id"): place for place in root.iter("place")}
-
-    def of(self, name: Element) -> tuple[float | None, float | None, int | None]:
-        """The latitude, the longitude and the GeoNames id, as far as they are given."""
-        pointers = [name.get(key, "") for key in ("ref", "key", "corresp", "sameas")]
-        listed = (self._listed.get(word.lstrip("#")) for word in " ".join(pointers).split())
-        described = [name, *(place for place in listed if place is not None)]
-        parts = [part for element in described for part in element.iter()]
-        points = [words_of(part) for part in parts if part.tag == "geo"]
-        points += [pointer for pointer in pointers if pointer.startswith("geo:")]
-        references = [value for part in parts for value in part.attrib.values()]
-        references += [f"{p.get('type')}:{words_of(p)}" for p in parts if p.tag == "idno"]
-        place_id = _GEONAMES.search(" | ".join(references))
-        lat, lon = _point(points)
-        return lat, lon, int(place_id[1]) if place_id else None
-
-
-def _point(texts: Iterable[str]) -> tuple[float, float] | tuple[None, None]:
-    for found in filter(None, map(_POINT.fullmatch, texts)):
-        if abs(float(found[1])) <= 90 and abs(float(found[2])) <= 180:
-            return float(found[1]), float(found[2])
-    return None, None
 
 
 def _first(work: Element, *paths: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -44,9 +45,9 @@ class Gold:
 
 
 def read_gold(arguments: Sequence[str], settings: CorpusSettings) -> Gold:
-    items = [
-        i for file in list_files(arguments) for i in read_stream(file.open, file.name, settings)
-    ]
+    files = list_files(arguments)
+    read = partial(read_stream, settings=settings, companions={f.name: f.open for f in files})
+    items = [item for file in files for item in read(file.open, file.name)]
     documents = [item for item in items if isinstance(item, Document)]
     rejects = [item for item in items if isinstance(item, Reject) and not item.skipped]
     ids = pd.Series([document.doc_id for document in documents], dtype=object)
