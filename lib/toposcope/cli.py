@@ -24,6 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"toposcope: error: {error}", file=sys.stderr)
         return error.exit_code
     except KeyboardInterrupt:
+        print("toposcope: interrupted", file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -29,6 +29,7 @@ def run(
     corpus = [corpus] if isinstance(corpus, str | Path) else corpus
     settings, progress = settings or Settings(), progress or Progress(quiet=True)
     with new_night(corpus, out, settings) as night:
+        settings = night.settings
         with progress.stage("read"):
             night.read(corpus)
         with progress.stage("tag"):

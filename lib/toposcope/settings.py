@@ -5,6 +5,7 @@ import difflib
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
@@ -28,6 +29,27 @@ class Settings:
     model: ModelSettings = field(default_factory=ModelSettings)
     store: StoreSettings = field(default_factory=StoreSettings)
     spark: SparkSettings = field(default_factory=SparkSettings)
+    # The keys that the user named. They replace a collection's remembered ones even by a default.
+    given: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+
+
+def values_of(settings: Settings) -> dict[str, Any]:
+    """Every setting by its dotted key."""
+    return {key: attrgetter(key)(settings) for key, _ in setting_types(Settings)}
+
+
+def non_defaults(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that differ from their defaults, some of which depend on `model.kind`."""
+    kind = {key: value for key, value in values.items() if key == "model.kind"}
+    defaults = values_of(load_settings(None, kind)) | {"model.kind": Settings().model.kind}
+    plain = {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
+    return {key: value for key, value in plain.items() if value != defaults[key]}
+
+
+def chosen_values(settings: Settings) -> dict[str, Any]:
+    """The settings that the user named, or set to other than their defaults."""
+    values = values_of(settings)
+    return non_defaults(values) | {key: values[key] for key in settings.given}
 
 
 def load_settings(
@@ -47,7 +69,7 @@ def load_sections[Section](
     for written, value in given:
         key = _known_key(written, types)
         values[key] = _typed(key, value, types[key])
-    return _build(root, values, "")
+    return _build(root, values | {"given": frozenset(values)}, "")
 
 
 def setting_types(section: type, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -55,7 +77,7 @@ def setting_types(section: type, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, hint in get_type_hints(section).items():
         if isinstance(hint, type) and dataclasses.is_dataclass(hint):
             yield from setting_types(hint, f"{prefix}{name}.")
-        else:
+        elif name != "given":
             yield prefix + name, hint
 
 

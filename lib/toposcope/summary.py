@@ -1,10 +1,11 @@
 """What a run says when it ends, and what `status` says of it later."""
 
+import json
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from toposcope.store.locations import Location
 from toposcope.store.reading import Run
 
 Line = tuple[str, str]
@@ -12,6 +13,7 @@ Line = tuple[str, str]
 _MEANINGS = {
     "absent": "absent from the corpus and kept; --sync removes such documents",
     "unreadable": "kept as before, because their file or row could not be read; see `rejects`",
+    "superseded": "left out, because the collection has the same document or a newer version",
 }
 
 
@@ -69,8 +71,8 @@ def _results(manifest: Mapping[str, Any]) -> Iterator[Line]:
     yield "top places", ", ".join(f"{name} ({n:,})" for name, n in manifest.get("top_places", ()))
     if sampler := manifest.get("sampler"):
         shards = f"{manifest['shards']} shard{'s' * (manifest['shards'] != 1)}"
-        sampled, total = sampler.get("documents"), manifest["counts"]["documents"]
-        part = "" if sampled in (None, total) else f", for {sampled:,} of the {total:,} documents"
+        sampled, total = sampler["documents"], manifest["counts"]["documents"]
+        part = "" if sampled == total else f", for {sampled:,} of the {total:,} documents"
         yield "sampler", f"{sampler['start']} start, {sampler['sweeps']} sweeps, {shards}{part}"
     yield "reused", ", ".join(manifest.get("reused", ()))
 
@@ -85,17 +87,22 @@ def _findings(night: Mapping[str, Any]) -> Iterator[Line]:
         if problem["count"]:
             yield kind, f"{problem['count']:,}, such as:"
             yield from (("", _printable(example)) for example in problem["examples"])
-    yield from (("note", note) for note in night.get("notes", ()))
+    if remembered := night.get("remembered"):
+        shown = ", ".join(
+            f"{key}={json.dumps(v, ensure_ascii=False)}" for key, v in remembered.items()
+        )
+        yield "remembered", f"{shown} (--reset forgets them)"
+    yield from (("note", _printable(note, 1000)) for note in night.get("notes", ()))
 
 
-def _printable(text: str) -> str:
+def _printable(text: str, longest: int = 300) -> str:
     """A file's name or content must not drive the terminal."""
-    return "".join(sign if sign.isprintable() else "?" for sign in text[:300])
+    return "".join(sign if sign.isprintable() else "?" for sign in text[:longest])
 
 
 def _outputs(run: Run) -> Iterator[Line]:
-    is_local = Location.of(run.folder).is_local
-    folder = f"{run.folder.rsplit('/', 2)[0]}/latest" if is_local else run.folder
+    link = f"{run.folder.rsplit('/', 2)[0]}/latest"
+    folder = link if os.path.islink(link) else run.folder
     yield "tables", folder
     for page in run.manifest.get("pages", ()):
         yield page.partition("/")[0].partition(".")[0], f"{folder}/{page}"

@@ -33,13 +33,13 @@ def test_a_collection_grows(corpus, tmp_path, assert_same_tables):
     assert changes(first) == {"added": 41, "tagged": 41}
 
     (texts / "00.txt").touch()
-    gone = (texts / "01.txt").rename(tmp_path / "01.txt")
+    (texts / "01.txt").unlink()
     feed = feed.rename(texts / "moved.jsonl")
     idle = night(texts, out)
     assert (idle.published, idle.run, changes(idle)) == (False, first.run, {"absent": 1})
 
     (texts / "02.txt").write_text("We came to Lisbon in May.")
-    (texts / "renamed.txt").write_text(gone.read_text())
+    (texts / "copy.txt").write_text((texts / "03.txt").read_text())
     feed.write_text("{broken\n")
     third = night(texts, out, sync=True)
     assert changes(third) == {"added": 1, "changed": 1, "removed": 1, "unreadable": 1, "tagged": 1}

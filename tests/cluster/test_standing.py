@@ -52,12 +52,12 @@ def test_a_small_change_reaches_every_table_and_leaves_the_other_documents_alone
     (texts / "gone.txt").unlink()
     (texts / "02.txt").write_text("We came to Lisbon in May, and ate sardines.")
     (texts / "new.txt").write_text("The lemurs live 20 miles north of Antananarivo.")
-    (texts / "03.txt").rename(texts / "renamed.txt")
+    (texts / "03.txt").rename(texts / "renamed.txt")  # It keeps its id and its rows.
     run = night(texts, out)
 
-    assert run.manifest["sampler"] == {"start": "warm", "sweeps": 4, "documents": 3}
-    gone = {"texts/gone.txt", "texts/03.txt"}
-    new = {"texts/02.txt", "texts/new.txt", "texts/renamed.txt"}
+    assert run.manifest["sampler"] == {"start": "warm", "sweeps": 4, "documents": 2}
+    gone = {"texts/gone.txt"}
+    new = {"texts/02.txt", "texts/new.txt"}
     for name in BY_DOCUMENT.split():
         assert rows(run, name, lambda doc: doc not in new) == rows(
             first, name, lambda doc: doc not in gone | new

@@ -23,10 +23,7 @@ def mixed(run_job, tmp_path_factory):
     """A run on a folder that holds one text in every format."""
     folder, markup = tmp_path_factory.mktemp("mixed") / "c", TEXT.replace("&", "&amp;")
     folder.mkdir()
-    rows = [
-        {"doc_id": "json", "text": TEXT, "lat": 1, "a.b": [1]},
-        {"doc_id": "json", "text": "No"},
-    ]
+    rows = [{"doc_id": "json", "text": TEXT, "lat": 1, "a.b": [1]}] * 2
     files = {
         "a.txt": TEXT,
         "a.html": f"<p>{markup}",
@@ -56,9 +53,8 @@ def test_the_same_text_in_every_format_gives_the_same_mentions(mixed):
     assert set(mentions[mentions.doc_id == "c/tei.xml"].page) == {"iv"}
 
 
-def test_a_duplicate_is_reported_and_the_first_is_kept(mixed):
-    ((source, reason),) = mixed.table("rejects")[["source", "reason"]].values
-    assert (source, reason[:23]) == ("c/a.jsonl", "duplicate doc_id 'json'")
+def test_a_repeated_row_is_counted_and_kept_once(mixed):
+    assert (mixed.manifest["changes"]["superseded"], len(mixed.table("rejects"))) == (1, 0)
 
 
 def test_the_users_columns_are_kept_and_joined(mixed):

@@ -26,8 +26,8 @@ def test_a_documents_own_correction_beats_the_general_one(model_tables, correcti
     texts = ["[Perth] and [Fremantle], by [Zorb]", "[Perth's] road to [Dundee]"]
     mentions = model_tables(texts, corrections=rules, kind=kind)["mentions"].set_index("text")
     assert mentions.place_id[["Perth", "Perth's"]].tolist() == [PERTH_SCOTLAND, PERTH_AUSTRALIA]
-    zorb = mentions.loc["Zorb", ["resolved_to", "lat", "lon", "confidence"]]
-    assert zorb.tolist() == ["place", -5, 32.5, 1]
+    zorb = mentions.loc["Zorb", ["resolved_to", "lat", "lon", "country", "confidence"]]
+    assert zorb.tolist() == ["place", -5, 32.5, "TZ", 1]
 
 
 def test_a_correction_is_evidence_for_the_names_around_it(model_tables, corrections):

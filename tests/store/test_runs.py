@@ -8,7 +8,6 @@ import pytest
 import toposcope
 from toposcope.cli import main
 from toposcope.errors import InputError, ToposcopeError
-from toposcope.store.corrections import standing_corrections
 from toposcope.store.locations import Location
 from toposcope.store.locks import BusyError, lease
 from toposcope.store.runs import new_run
@@ -108,12 +107,14 @@ def test_a_copy_that_followed_the_link_can_go_on(tmp_path):
     assert (tmp_path / "b/latest").resolve().name == run.run_id
 
 
-def test_corrections_stand_until_they_are_dropped(tmp_path):
-    file = tmp_path / "own" / "fixes.csv"
-    file.parent.mkdir()
-    file.write_text("name\n")
-    _, kept, _ = standing_corrections(str(file), {}, tmp_path)
-    assert standing_corrections("", kept, tmp_path)[0] == str(file)
-    file.unlink()
-    assert Location.of(standing_corrections("", kept, tmp_path)[0]).read() == b"name\n"
-    assert standing_corrections("none", kept, tmp_path) == ("", {}, [])
+def test_a_disk_without_symbolic_links_works(tmp_path, monkeypatch, capsys):
+    def refuse(*_):
+        raise OSError(1, "Operation not permitted")
+
+    publish(tmp_path, 1)
+    monkeypatch.setattr(os, "symlink", refuse)
+    publish(tmp_path, 2)
+    run = publish(tmp_path, 3)
+    assert (published(tmp_path), os.path.lexists(tmp_path / "latest")) == ([3], False)
+    assert main(["status", str(tmp_path)]) == 0
+    assert f"{run.folder}/report.html" in capsys.readouterr().out

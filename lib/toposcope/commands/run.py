@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from toposcope.commands.options import add_run_options, run_settings
-from toposcope.store.corrections import DROP
+from toposcope.store.remembered import DROP
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,13 +13,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fresh", action="store_true", help="refit from the stored documents, with no warm start"
     )
+    parser.add_argument("--reset", action="store_true", help="forget the earlier runs' settings")
 
 
 def execute(arguments: Namespace) -> None:
-    if arguments.fresh:
-        arguments.set = [*(arguments.set or ()), "store.fresh=true"]
-    if arguments.corrections == "":
-        arguments.corrections = DROP
+    switches = [f"store.{name}=true" for name in ("fresh", "reset") if getattr(arguments, name)]
+    arguments.set = [*(arguments.set or ()), *switches]
+    for name in ("corrections", "metadata"):
+        if getattr(arguments, name) == "":
+            setattr(arguments, name, DROP)
     settings = run_settings(arguments)
 
     from toposcope.pipeline import run

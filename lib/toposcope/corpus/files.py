@@ -4,6 +4,7 @@ import glob
 import os
 import re
 import stat
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -26,6 +27,7 @@ class CorpusFile:
     location: str
     size: int
     stamp: str = ""  # Changes whenever the file does.
+    modified: int = 0  # In nanoseconds.
     access: HadoopAccess | None = field(default=None, compare=False)  # For a remote file.
     companions: tuple[CorpusFile, ...] = field(default=(), compare=False)  # Its reader needs them.
 
@@ -37,17 +39,19 @@ class CorpusFile:
 
 
 def list_files(arguments: Sequence[str | Path], out: Location | None = None) -> list[CorpusFile]:
-    """Every file under the arguments, once each and sorted by name, but no run's output in `out`.
+    """Every file under the arguments, once each and sorted by name, but no collection's output.
 
     Listing a URI needs a running Spark session.
     """
-    files: set[CorpusFile] = set()
+    files: dict[str, CorpusFile] = {}
     for argument in arguments:
-        found = [file for file in _files_of(argument) if not _is_output(file, out)]
-        if not found:
+        if not (found := _without_output(list(_files_of(argument)), out)):
             raise InputError(f"the corpus {argument} has no files")
-        files.update(found)
-    return _with_geo_tags(sorted(files, key=lambda file: (file.name, file.location)))
+        for file in found:  # A file that two arguments reach takes the longer name.
+            if file.location not in files or len(file.name) > len(files[file.location].name):
+                files[file.location] = file
+    named = _named_apart(list(files.values()))
+    return _with_geo_tags(sorted(named, key=lambda file: (file.name, file.location)))
 
 
 def _with_geo_tags(files: list[CorpusFile]) -> list[CorpusFile]:
@@ -67,9 +71,28 @@ def require_present(arguments: Sequence[str | Path]) -> None:
             next(_files_of(argument), None)
 
 
-def _is_output(file: CorpusFile, out: Location | None) -> bool:
-    own = ("runs/", "latest/", "latest.json", "_toposcope/")
-    return bool(out) and file.location.startswith(tuple(f"{out}/{name}" for name in own))
+def _without_output(files: list[CorpusFile], out: Location | None) -> list[CorpusFile]:
+    """Leave out what runs have written in `out`, and in any other folder among the files."""
+    marked = (file for file in files if "/_toposcope/" in file.name)
+    folders = {file.location.rpartition("/_toposcope/")[0] for file in marked}
+    folders |= {str(out)} if out else set()
+    names = "runs/", "latest/", "latest.json", "latest.copy-", "_toposcope/"
+    own = tuple(f"{folder}/{name}" for folder in folders for name in names)
+    return [file for file in files if not file.location.startswith(own)]
+
+
+def _named_apart(files: list[CorpusFile]) -> list[CorpusFile]:
+    """Where two arguments give one name, such as `diary/jan.txt`, add the folders above them."""
+    while True:
+        counts = Counter(file.name for file in files)
+        above = [file.location.rsplit("/", file.name.count("/") + 1)[0] for file in files]
+        clashing = {at for file, at in zip(files, above, strict=True) if counts[file.name] > 1}
+        if not (clashing := {folder for folder in clashing if "/" in folder}):
+            return files
+        files = [
+            replace(file, name=f"{at.rpartition('/')[2]}/{file.name}") if at in clashing else file
+            for file, at in zip(files, above, strict=True)
+        ]
 
 
 def _files_of(argument: str | Path) -> Iterator[CorpusFile]:
@@ -100,7 +123,7 @@ def _local(path: Path) -> Iterator[CorpusFile]:
         elif stat.S_ISREG((status := file.stat()).st_mode):
             # Copying can keep the time of modification, but not that of the last change.
             stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-            yield CorpusFile(name, str(file), status.st_size, stamp)
+            yield CorpusFile(name, str(file), status.st_size, stamp, status.st_mtime_ns)
 
 
 def _walk(path: Path, above: frozenset[Path]) -> Iterator[Path]:
@@ -129,7 +152,8 @@ def _remote(location: Location) -> Iterator[CorpusFile]:
     for name, file in found.items():
         if file.is_file:
             named = str(PurePosixPath(top.name, name))
-            yield CorpusFile(named, root.root + file.path, file.size, str(file.mtime_ns), access)
+            time = file.mtime_ns or 0
+            yield CorpusFile(named, root.root + file.path, file.size, str(time), time, access)
 
 
 def _matches(parts: Sequence[str], pattern: Sequence[str]) -> bool:

@@ -14,6 +14,7 @@ from toposcope.corpus.jsonl import read_jsonl
 from toposcope.corpus.lgl import read_lgl
 from toposcope.corpus.markup import root_tag
 from toposcope.corpus.mediawiki import read_mediawiki
+from toposcope.corpus.own_files import OWN_FILE, is_own_file
 from toposcope.corpus.parquet import read_parquet
 from toposcope.corpus.plain import read_plain
 from toposcope.corpus.settings import CorpusSettings
@@ -148,6 +149,8 @@ def _read_as(form: str, source: Source, unpacker: Unpacker) -> Items:
         elif source.part.index == 0:
             with unpacker.decompressed(source, suffix) as stream:
                 yield from _read_as(form, replace(source, stream=stream, part=WHOLE), unpacker)
+    elif is_own_file(suffix, source.head()):
+        yield from [Reject(source.name, OWN_FILE, skipped=True)] * (source.part.index == 0)
     else:
         reader = _xml_reader(source) if suffix in _XML else READERS[suffix]
         if not suffix and reader is read_plain:

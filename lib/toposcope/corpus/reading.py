@@ -5,13 +5,14 @@ from functools import partial
 from itertools import count
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession, Window
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 
 from toposcope.corpus.catalogue import Catalogue, read_catalogue
 from toposcope.corpus.documents import DOCUMENT, READ, Document, Reject, read_batch
 from toposcope.corpus.files import CorpusFile, list_files
 from toposcope.corpus.formats import may_be_read, most_parts, read_stream
+from toposcope.corpus.metadata import storable
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.corpus.source import Part, Source
 from toposcope.errors import InputError
@@ -19,29 +20,42 @@ from toposcope.packing import pack_evenly
 from toposcope.spark.arrow import map_items
 
 Share = tuple[CorpusFile, Part]
+Place = tuple[CorpusFile, int]
 
 _BATCH_CHARACTERS = 4 << 20
 _ROW_COST = 500  # In characters: what a row or a file costs apart from its text.
 _TASK_BYTES = 256 << 20
 _SMALLEST_PART = 4 << 20
 _EXPANSION = 4  # What a compressed byte is taken to cost.
-_ORDERED = READ.append(pa.field("position", pa.int64()))  # A row's rank within its file.
+# A row's file, and its rank there.
+PLACED = pa.schema(
+    [
+        *READ,
+        *((name, pa.string()) for name in ("location", "stamp")),
+        *((name, pa.int64()) for name in ("modified", "position")),
+    ]
+)
 
 
 def read_corpus(
-    spark: SparkSession, files: Sequence[CorpusFile], settings: CorpusSettings
+    spark: SparkSession,
+    files: Sequence[CorpusFile],
+    settings: CorpusSettings,
+    catalogue: Catalogue | None = None,
 ) -> DataFrame:
-    """`READ` rows, in which no two documents have the same id."""
-    catalogue = None
-    if settings.metadata:
-        table = _metadata_file(settings.metadata)
-        files = [file for file in files if file.location != table.location]
-        names = [file.name for file in files if may_be_read(file.name)]
-        with table.open() as stream:
-            catalogue = read_catalogue(Source(stream, settings.metadata, settings), names)
+    """`PLACED` rows. A shuffle spreads the rows of one large file over all the cores."""
     tasks = share_out(files, spark.sparkContext.defaultParallelism)
     read = partial(_read, settings=settings, catalogue=catalogue)
-    return _reject_duplicates(map_items(spark, tasks, read, _ORDERED))
+    return map_items(spark, tasks, read, PLACED).repartition(f.coalesce("doc_id", "source"))
+
+
+def open_catalogue(
+    files: Sequence[CorpusFile], settings: CorpusSettings, stored_ids: Sequence[str] = ()
+) -> Catalogue:
+    """The table of `corpus.metadata`, for these files and the documents stored before them."""
+    names = [file.name for file in files if may_be_read(file.name)]
+    with _metadata_file(settings.metadata).open() as stream:
+        return read_catalogue(Source(stream, settings.metadata, settings), names, stored_ids)
 
 
 def documents_of(read: DataFrame) -> DataFrame:
@@ -84,7 +98,7 @@ def _read(
     shares: list[Share], settings: CorpusSettings, catalogue: Catalogue | None
 ) -> Iterator[pa.RecordBatch]:
     items: list[tuple[str, Document | Reject]] = []
-    positions: list[int] = []
+    places: list[Place] = []
     characters = 0
     for file, part in shares:
         companions = {other.name: other.open for other in file.companions}
@@ -94,31 +108,18 @@ def _read(
                 item = catalogue.describe(item, file.name) if catalogue else item
                 characters += len(item.text)
             items.append((file.name, item))
-            positions.append(position)
+            places.append((file, position))
             if characters + _ROW_COST * len(items) >= _BATCH_CHARACTERS:
-                yield _ordered(items, positions)
-                items, positions, characters = [], [], 0
-    yield _ordered(items, positions)
+                yield _placed(items, places)
+                items, places, characters = [], [], 0
+    yield _placed(items, places)
 
 
-def _ordered(items: list[tuple[str, Document | Reject]], positions: list[int]) -> pa.RecordBatch:
-    return read_batch(items).append_column("position", pa.array(positions, pa.int64()))
-
-
-def _reject_duplicates(read: DataFrame) -> DataFrame:
-    """Of the documents that share an id, keep the first by file name and row. Reject the others.
-
-    The shuffle also spreads the rows of one large file over all the cores.
-    """
-    same_id = Window.partitionBy(f.coalesce("doc_id", "source")).orderBy(
-        f.col("reason").asc_nulls_first(), "source", "position", "fingerprint"
-    )
-    rows = same_id.rowsBetween(Window.unboundedPreceding, Window.currentRow)
-    is_repeat = f.col("reason").isNull() & (f.row_number().over(rows) > 1)
-    reason = f.format_string(
-        "duplicate doc_id '%s': an earlier document in %s has it",
-        "doc_id",
-        f.first("source").over(rows),
-    )
-    marked = read.withColumn("reason", f.when(is_repeat, reason).otherwise(f.col("reason")))
-    return marked.select(*READ.names)
+def _placed(items: list[tuple[str, Document | Reject]], places: list[Place]) -> pa.RecordBatch:
+    columns = [
+        [storable(file.location) for file, _ in places],
+        [f"{file.size} {file.stamp}" for file, _ in places],
+        [file.modified for file, _ in places],
+        [position for _, position in places],
+    ]
+    return pa.record_batch([*read_batch(items).columns, *columns], schema=PLACED)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from toposcope.corpus.documents import Document, Reject, Span
+from toposcope.corpus.own_files import OWN_FILE, is_own_table
 from toposcope.corpus.source import Source, check_depth
 from toposcope.errors import InputError
 from toposcope.spreadsheets.sheets import heading_key
@@ -34,6 +35,8 @@ def row_document(
 ) -> Document | Reject:
     """The document in a file's `number`th row, counting from 1, or why there is none."""
     numbered, settings = f"{source.name}#{number}", source.settings
+    if is_own_table(tuple(row)):
+        return Reject(numbered, OWN_FILE, skipped=True)
     ours: dict[str, Any] = {}
     try:
         columns = find_columns(tuple(row), settings.text_column or text_column, settings.id_column)

@@ -34,7 +34,10 @@ def compare_languages(
         with progress.stage("match"):
             reading = replace(settings.corpus, only_geotagged=True)
             read = read_corpus(spark, list_files(dumps), reading).persist()
-            articles, rejects = _geotagged(documents_of(read)), rejects_of(read)
+            articles, rejects = (
+                _geotagged(documents_of(read).dropDuplicates(["doc_id"])),
+                rejects_of(read),
+            )
             geotags = articles.drop("text", "title").toArrow().to_pandas().sort_values("doc_id")
             report: dict[str, Any] = {"rejects": rejects.count(), "within_km": within_km}
             matched = same_locations(dict(list(geotags.groupby("lang"))), within_km)

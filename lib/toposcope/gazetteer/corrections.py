@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from toposcope.errors import InputError
 from toposcope.gazetteer import embedded
+from toposcope.gazetteer.countries import country_at
 from toposcope.gazetteer.entries import ENTRY, OWN_FEATURE_CODE, own_id
 from toposcope.gazetteer.files import GazetteerFile
 from toposcope.gazetteer.keys import name_keys
@@ -83,7 +84,7 @@ def _entry(row: Row, entries: dict[int, dict[str, Any]]) -> dict[str, Any] | Non
         return entries[place]
     own = dict.fromkeys(ENTRY.names, "") | {"population": 0, "fame": 0, "radius_km": 0.0}
     own |= {"name": row.text("name"), "kind": "other", "feature_code": OWN_FEATURE_CODE}
-    own |= {"place_id": place or own_id(row.text("name"), *point)}
+    own |= {"place_id": place or own_id(row.text("name"), *point), "country": country_at(*point)}
     return entries.get(place or 0, own) | {"lat": point[0], "lon": point[1]}
 
 

@@ -1,33 +1,29 @@
 """The growing collection: every document so far with its toponyms, and how a night changes it."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from typing import Any
 
-import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 
+from toposcope.corpus.catalogue import Catalogue
 from toposcope.corpus.documents import DOCUMENT
-from toposcope.corpus.reading import documents_of
+from toposcope.corpus.reading import open_catalogue
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.errors import ToposcopeError
 from toposcope.spark.arrow import spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
 from toposcope.store.carrying import carry_files, parquet_files
-from toposcope.store.comparison import INCOMING, STAYING, Comparison, compare, with_digest
+from toposcope.store.comparison import Index, write_first_index, write_index
 from toposcope.store.intake import Intake, Listing, take_in
 from toposcope.store.locations import Location
 from toposcope.store.runs import Draft
 from toposcope.store.settings import StoreSettings
-from toposcope.store.stages import Result
+from toposcope.store.stages import Result, key_of
 from toposcope.tagging.toponyms import TAGGED
-
-# `absent` is true once a document's file has been read, or has gone, without it.
-STORED = pa.schema([*TAGGED, ("digest", pa.string()), ("absent", pa.bool_())])
 
 _TAGS = [name for name in TAGGED.names if name not in DOCUMENT.names]
 
@@ -36,18 +32,15 @@ Tagger = Callable[[DataFrame], DataFrame]
 
 @dataclass(frozen=True)
 class Collection:
-    """Its folder has the `STORED` rows, and the stamps of the files that they stand for."""
+    """The `TAGGED` documents, and their index."""
 
     result: Result
-    rows: DataFrame
+    tagged: DataFrame
+    index: Index
 
     @classmethod
-    def load(cls, spark: SparkSession, result: Result) -> Collection:
-        return cls(result, load_frame(spark, result.folder / "rows", spark_schema(STORED)))
-
-    @property
-    def tagged(self) -> DataFrame:
-        return self.rows.select(*TAGGED.names)
+    def load(cls, spark: SparkSession, result: Result, index: Index) -> Collection:
+        return cls(result, load_frame(spark, result.folder / "rows", spark_schema(TAGGED)), index)
 
     @property
     def languages(self) -> Mapping[str, int]:
@@ -64,29 +57,29 @@ class Collection:
 
     @property
     def files(self) -> Mapping[str, Any]:
-        """The `languages` and `text_bytes` of each file, where they are recorded."""
-        return self.result.facts.get("files", {})
+        """The `languages` and `text_bytes` of each file."""
+        return self.result.facts["files"]
 
     def among_newest(self, ids: DataFrame | None) -> DataFrame:
         """Some of the documents that the last night added or changed. Only its files are read."""
         folder, files = self.result.folder / "rows", self.result.facts["newest"] if ids else []
-        rows = load_frame(self.rows.sparkSession, folder, self.rows.schema, files)
-        return (rows.join(ids, "doc_id", "left_semi") if ids else rows).select(*TAGGED.names)
-
-    def stamps(self) -> dict[str, str]:
-        return (self.result.folder / "stamps.json").read_json()
+        rows = load_frame(self.tagged.sparkSession, folder, self.tagged.schema, files)
+        return rows.join(ids, "doc_id", "left_semi") if ids else rows
 
 
 def stored_collection(spark: SparkSession, draft: Draft) -> Collection | None:
     if not draft.previous:
         return None
-    name = draft.state.get("results", {}).get("tag")
-    if not name or not (result := draft.stages.named(name)):
+    names = draft.state.get("results", {})
+    result, index = (draft.stages.named(names.get(stage, stage)) for stage in ("tag", "index"))
+    if not result or ("index" in names and not index):
         raise ToposcopeError(
             f"the documents that {draft.root} keeps in _toposcope/ are missing. "
             "Restore that folder, or start a collection in a new one"
         )
-    return Collection.load(spark, result)
+    write = partial(write_first_index, spark=spark, rows=result.folder / "rows")
+    index = index or draft.stages.save("upgrade", key_of(result.name), write)
+    return Collection.load(spark, result, Index.load(spark, index))
 
 
 def read_changes(
@@ -95,28 +88,35 @@ def read_changes(
     listing: Listing,
     stored: Collection | None,
     settings: tuple[CorpusSettings, StoreSettings],
-) -> tuple[Intake, Comparison]:
+) -> tuple[Intake, Index]:
     """Read the files that may have changed, and compare their documents with the stored ones."""
     reading, store = settings
-    # A table of metadata is checked against the whole corpus.
-    known = stored.stamps() if stored and not (store.fresh or reading.metadata) else {}
-    unread = {name for name, stamp in listing.stamps.items() if known.get(name) == stamp}
-    while True:
-        intake = take_in(spark, draft, listing, unread, reading)
-        if not stored:
-            return intake, Comparison(None, Counter(added=intake.documents))
-        comparison = compare(stored.rows, intake, store.sync)
-        assert comparison.fates
-        draft.closing.callback(comparison.fates.unpersist)
-        if not comparison.rivals:
-            return intake, comparison
-        unread = unread.difference(comparison.rivals)  # The reader decides which one has the id.
+    known = stored.index.stamps() if stored and not store.fresh else {}
+    unread = sorted(name for name, stamp in listing.stamps.items() if known.get(name) == stamp)
+    before = (stored.index, stored.tagged) if stored else None
+
+    def read(catalogue: Catalogue | None) -> tuple[Intake, Index]:
+        intake = take_in(spark, draft, listing, unread, reading, catalogue)
+        key = key_of(stored and stored.index.result.name, intake.key, store.sync)
+        write = partial(write_index, stored=before, intake=intake, sync=store.sync)
+        return intake, Index.load(spark, draft.stages.save("index", key, write))
+
+    if not reading.metadata:
+        return read(None)
+    stored_ids = stored.index.entries.select("doc_id").toArrow()[0].to_pylist() if stored else []
+    catalogue = open_catalogue(listing.files, reading, stored_ids)
+    intake, index = read(catalogue)
+    # The table may know a document that has moved by its stored id, which is only known now.
+    moved = index.rows.where(f.col("key").isNotNull() & (f.col("doc_id") != f.col("read_id")))
+    rows = moved.select("source", "read_id", "doc_id").collect()
+    ids = {(row.source, row.read_id): row.doc_id for row in rows}
+    return read(replace(catalogue, stored_ids=ids)) if ids else (intake, index)
 
 
 def write_collection(
     folder: Location,
     stored: Collection | None,
-    changes: tuple[Intake, Comparison] | None,
+    changes: tuple[Intake, Index] | None,
     tag: Tagger,
     retag: bool,
 ) -> dict[str, Any]:
@@ -125,18 +125,9 @@ def write_collection(
     parts = _parts(stored, changes, None if retag else rows)
     carried = {name: stored.files[name] for name in parquet_files(rows) if stored}
     if retag:
-        everything = reduce(
-            DataFrame.unionByName, (p.select(*DOCUMENT.names, "absent") for p in parts)
-        )
-        tagged = [
-            _tag(everything.where(f.col("absent") == is_so), tag, is_so) for is_so in (False, True)
-        ]
-    else:
-        tagged = [part if _TAGS[0] in part.columns else _tag(part, tag, False) for part in parts]
-    written = reduce(DataFrame.unionByName, (with_digest(part) for part in tagged))
-    written = save_frame(written.select(*STORED.names), rows)
-    stamps = changes[0].clean if changes else stored and stored.stamps()
-    (folder / "stamps.json").write(json.dumps(stamps).encode())
+        parts = [reduce(DataFrame.unionByName, (part.select(*DOCUMENT.names) for part in parts))]
+    tagged = [part if _TAGS[0] in part.columns else tag(part) for part in parts]
+    written = save_frame(reduce(DataFrame.unionByName, tagged).select(*TAGGED.names), rows)
     newest = [name for name in parquet_files(rows) if name not in carried]
     files = carried | _survey(load_frame(written.sparkSession, rows, written.schema, newest))
     languages = sum((Counter(file["languages"]) for file in files.values()), Counter[str]())
@@ -161,38 +152,30 @@ def _survey(rows: DataFrame) -> dict[str, Any]:
 
 
 def _parts(
-    stored: Collection | None, changes: tuple[Intake, Comparison] | None, target: Location | None
+    stored: Collection | None, changes: tuple[Intake, Index] | None, target: Location | None
 ) -> list[DataFrame]:
-    """The documents to write, each with `absent`, and with its tags where they are known.
+    """The documents to write, with their tags where they are known.
 
     The stored files that tonight leaves as they are go straight to `target`, if there is one.
     """
     if not changes:
         assert stored
-        return [stored.rows.drop("digest")]
-    intake, comparison = changes
-    read = documents_of(intake.rows).withColumn("absent", f.lit(False))
+        return [stored.tagged]
+    intake, index = changes
+    read = index.documents(intake)
     if not stored:
         return [read]
-    kept, fate = stored.rows, f.col("fate")
-    touched = comparison.rows("touched").withColumnRenamed("absent", "absent_tonight")
-    if target and stored.files:
-        folders, ids = (stored.result.folder / "rows", target), comparison.touched and touched
-        kept = carry_files(kept.sparkSession, folders, [*stored.files], kept.schema, ids or None)
-    kept = kept.join(touched, "doc_id", "left").where(fate.isNull() | fate.isin(*STAYING))
-    parts = [kept.select(*TAGGED.names, f.coalesce("absent_tonight", "absent").alias("absent"))]
-    if sum(comparison.counts[name] for name in INCOMING) > comparison.known:
-        unknown = comparison.rows(fate.isin(*INCOMING) & ~f.col("known"))
-        parts.append(read.join(unknown, "doc_id", "left_semi"))
-    if comparison.known:
-        again = read.join(comparison.rows("known"), "doc_id", "left_semi")
-        prints = comparison.small(again.select("fingerprint"))
-        tags = stored.rows.join(prints, "fingerprint", "left_semi")
+    kept, gone = stored.tagged, index.ids("changed", "removed")
+    if target:
+        folders = stored.result.folder / "rows", target
+        kept = carry_files(kept.sparkSession, folders, [*stored.files], kept.schema, gone)
+    parts = [kept.join(gone, "doc_id", "left_anti") if gone else kept]
+    incoming = index.rows.where(f.col("change").isin("added", "changed"))
+    if index.counts["added"] + index.counts["changed"] > index.known:
+        parts.append(read.join(index.small(incoming.where(~f.col("known"))), "doc_id", "left_semi"))
+    if index.known:
+        known = index.small(incoming.where("known"))
+        tags = stored.tagged.join(known, "fingerprint", "left_semi")
         tags = tags.select("fingerprint", *_TAGS).dropDuplicates(["fingerprint"])
-        parts.append(again.join(tags, "fingerprint", "inner"))
+        parts.append(read.join(known, "doc_id", "left_semi").join(tags, "fingerprint", "inner"))
     return parts
-
-
-def _tag(documents: DataFrame, tag: Tagger, absent: bool) -> DataFrame:
-    """A tagger passes on no column of ours, so absent documents go through it apart."""
-    return tag(documents.select(*DOCUMENT.names)).withColumn("absent", f.lit(absent))

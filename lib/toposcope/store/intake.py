@@ -9,9 +9,11 @@ from typing import Any
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 
-from toposcope.corpus.documents import READ
+from toposcope.corpus.catalogue import Catalogue
 from toposcope.corpus.files import CorpusFile, list_files
-from toposcope.corpus.reading import read_corpus
+from toposcope.corpus.formats import holds_one_document, may_be_read
+from toposcope.corpus.own_files import OWN_FILE
+from toposcope.corpus.reading import PLACED, read_corpus
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.errors import InputError
 from toposcope.spark.arrow import empty_frame, spark_schema
@@ -22,6 +24,8 @@ from toposcope.store.stages import key_of
 from toposcope.store.versions import code_version, file_version
 
 Corpus = Sequence[str | Path] | DataFrame
+
+DATAFRAME = "dataframe.parquet"  # The name of a corpus that was given as a DataFrame.
 
 _EXAMPLES = 3
 
@@ -36,28 +40,42 @@ class Listing:
 
 @dataclass(frozen=True)
 class Intake:
-    """`rows` are the `READ` rows of the files that were read. The rest are sets of file names."""
+    """`rows` are the `PLACED` rows of the files that were read. The rest are sets of file names."""
 
     key: str
     rows: DataFrame
     unread: Collection[str]  # As they were when their documents were stored.
-    failed: Collection[str]  # They may hold documents that could not be read.
+    failed: Collection[str]  # The files and archives' members that could not be read in full.
+    unsure: Collection[str]  # The files in which a document with a given id may have failed.
     clean: Mapping[str, str]  # The stamps of those that gave nothing but documents.
-    documents: int
-    text_bytes: int
+    catalogue: Catalogue | None
     problems: Mapping[str, Any]  # For `rejects` and `skipped`: a count, a digest and examples.
 
 
-def list_corpus(corpus: Corpus, draft: Draft, settings: CorpusSettings) -> Listing:
+def list_corpus(
+    corpus: Corpus, draft: Draft, settings: CorpusSettings, own: Collection[str]
+) -> Listing:
+    """The files and folders in `own`, which the settings name, are no part of the corpus."""
     if isinstance(corpus, DataFrame):
         files = _spill(corpus, draft)
     else:
-        files = list_files(corpus, draft.root)
-    reader = key_of(asdict(settings), file_version(settings.metadata), code_version())
-    stamps: dict[str, str] = {}
-    for file in files:  # Two arguments can give the same name.
-        stamps[file.name] = key_of(stamps.get(file.name, reader), file.size, file.stamp)
-    return Listing(files, stamps)
+        files = [file for file in list_files(corpus, draft.root) if not _is_among(file, own)]
+    options = asdict(settings) | {"metadata": file_version(settings.metadata)}
+    reader = key_of(options, code_version())
+    return Listing(files, {f.name: key_of(reader, f.location, f.size, f.stamp) for f in files})
+
+
+def _is_among(file: CorpusFile, paths: Collection[str]) -> bool:
+    """Whether it is one of the files, is in one of the folders, or is a moved copy of a file."""
+    for path in map(Location.of, paths):
+        if f"{file.location}/".startswith(f"{path}/"):
+            return True
+        is_alike = (
+            Path(file.location).name == Path(path.path).name and path.info().size == file.size
+        )
+        if is_alike and file_version(file.location) == file_version(str(path)):
+            return True
+    return False
 
 
 def take_in(
@@ -66,13 +84,16 @@ def take_in(
     listing: Listing,
     unread: Collection[str],
     settings: CorpusSettings,
+    catalogue: Catalogue | None,
 ) -> Intake:
     """Read every file but the `unread` ones."""
-    files = [file for file in listing.files if file.name not in unread]
-    key = key_of(listing.stamps, sorted(unread))
+    wanted = listing.stamps.keys() - unread
+    files = [file for file in listing.files if file.name in wanted]
+    key = key_of(listing.stamps, unread, catalogue and sorted(catalogue.stored_ids.items()))
 
     def read(folder: Location) -> dict[str, Any]:
-        facts = _survey(save_frame(read_corpus(spark, files, settings), folder), listing.stamps)
+        rows = read_corpus(spark, files, settings, catalogue)
+        facts = _survey(save_frame(rows, folder), listing.stamps)
         if not facts["documents"] and not unread:  # Raised here, so that it is never kept.
             examples = [line for kind in facts["problems"].values() for line in kind["examples"]]
             raise InputError("\n  ".join(["nothing in the corpus could be read", *examples]))
@@ -82,14 +103,14 @@ def take_in(
         result = draft.stages.find("read", key)
         if not result or result.facts["failed"]:  # The cause may have passed.
             result = draft.stages.save("read", key, read)
-        rows, facts = load_frame(spark, result.folder, spark_schema(READ)), result.facts
+        rows, facts = load_frame(spark, result.folder, spark_schema(PLACED)), result.facts
     else:
-        rows, facts = empty_frame(spark, READ), _facts([], {})
+        rows, facts = empty_frame(spark, PLACED), _facts([], {})
     flawed = set(facts["flawed"])
     clean = {name: stamp for name, stamp in listing.stamps.items() if name not in flawed}
-    sizes = facts["documents"], facts["text_bytes"]
     key = key_of(key, facts)
-    return Intake(key, rows, unread, facts["failed"], clean, *sizes, facts["problems"])
+    failed = facts["failed"], facts["unsure"]
+    return Intake(key, rows, unread, *failed, clean, catalogue, facts["problems"])
 
 
 def _spill(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
@@ -102,7 +123,7 @@ def _spill(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
         )
     spilt = draft.stages.save("input", draft.run_id, lambda to: frame.write.parquet(to.uri))
     parts = [file for file in list_files([str(spilt.folder)]) if file.name.endswith(".parquet")]
-    return [replace(file, name="dataframe.parquet", stamp=draft.run_id) for file in parts]
+    return [replace(file, name=DATAFRAME, stamp=draft.run_id) for file in parts]
 
 
 def _survey(rows: DataFrame, names: Collection[str]) -> dict[str, Any]:
@@ -116,8 +137,7 @@ def _survey(rows: DataFrame, names: Collection[str]) -> dict[str, Any]:
     )
     found = groups.agg(
         f.count("*").alias("number"),
-        f.sum(f.octet_length("text")).alias("bytes"),
-        f.max(f.col("doc_id").isNull()).alias("nameless"),
+        f.max(f.col("doc_id").isNull() & (f.col("reason") != OWN_FILE)).alias("nameless"),
         f.min(f.when(is_problem, f.concat_ws(": ", "source", "reason"))).alias("example"),
         f.sum(f.when(is_problem, f.hash("source", "reason"))).alias("digest"),
     )
@@ -132,11 +152,14 @@ def _facts(groups: Sequence[Any], names: Collection[str]) -> dict[str, Any]:
         return sorted({n for group in problems for n in _prefixes(group.file) if n in names})
 
     problems = of("rejects") + of("skipped")
+    failed = [group for group in problems if group.nameless and may_be_read(group.file)]
+    # A member that is one text has no given ids.
+    unsure = [g for g in failed if "#" in g.file or not holds_one_document(g.file)]
     return {
         "documents": sum(group.number for group in of("documents")),
-        "text_bytes": sum(group.bytes for group in of("documents")),
         "flawed": files(problems),
-        "failed": files([group for group in problems if group.nameless]),
+        "failed": sorted({group.file for group in failed}),
+        "unsure": files(unsure),
         "problems": {
             kind: {
                 "count": sum(group.number for group in of(kind)),

@@ -46,7 +46,7 @@ class Draft:
     def begin(self, check_lock: Check) -> None:
         """Under the lock: see what is published, and clear up after any killed run."""
         self._check_lock, self.previous = check_lock, _own_run(self.root, self._job)
-        self._number = self.previous.manifest.get("number", 0) + 1 if self.previous else 1
+        self._number = self.previous.manifest["number"] + 1 if self.previous else 1
         record = self.previous and record_of(self.root, self.previous.run_id).read_json()
         self._record: dict[str, Any] = record or {}
         self.previous_files: list[str] = self._record.get("files", [])
@@ -178,7 +178,7 @@ def _own_run(root: Location, job: str) -> Run | None:
     if root.info().is_file:
         raise InputError(f"cannot write to {root}: it is a file, not a folder")
     run, link = published_run(root), root / "latest"
-    if run and run.manifest.get("job", job) != job:
+    if run and run.manifest["job"] != job:
         raise InputError(
             f"{root} holds the results of another job ({run.manifest['job']}); "
             "give this one a folder of its own"
@@ -200,8 +200,12 @@ def _link_latest(root: Location, run_id: str) -> None:
     if link.exists() and not link.is_symlink():  # DIR was copied by a tool that follows links.
         link.rename(link.with_name(f"latest.copy-{secrets.token_hex(3)}"))
     new.unlink(missing_ok=True)
-    new.symlink_to(target)
-    new.replace(link)
+    try:
+        new.symlink_to(target)
+    except OSError:  # The disk has no symbolic links. `latest.json` still names the run.
+        link.unlink(missing_ok=True)
+    else:
+        new.replace(link)
 
 
 def _results(state: Mapping[str, Any]) -> set[str]:

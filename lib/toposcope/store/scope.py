@@ -12,7 +12,7 @@ from toposcope.model.sharding import shard_count
 from toposcope.model.warm import Memory, read_memory
 from toposcope.settings import Settings
 from toposcope.store.collection import Collection
-from toposcope.store.comparison import Comparison
+from toposcope.store.comparison import Index
 from toposcope.store.locations import Location
 from toposcope.store.runs import Draft
 from toposcope.store.standing import Standing
@@ -45,33 +45,33 @@ def choose_scope(
     draft: Draft,
     causes: Sequence[str],
     collections: tuple[Collection | None, Collection],
-    comparison: Comparison | None,
+    index: Index | None,
     settings: Settings,
 ) -> Scope:
     """`collections` are the last night's and tonight's."""
     before, now = collections
-    whole = Scope(now.tagged, now.size, now.text_bytes, metadata_types(now.rows))
+    whole = Scope(now.tagged, now.size, now.text_bytes, metadata_types(now.tagged))
     counts = before and draft.stages.named(draft.state["results"]["counts"])
-    if not (before and counts and comparison) or _REFITTING.intersection(causes):
+    if not (before and counts and index) or _REFITTING.intersection(causes):
         return whole
-    fates, most_bytes = comparison.counts, max(now.text_bytes, before.text_bytes, 1)
-    edits = fates["added"] + fates["changed"] + fates["removed"]
+    fates, most_bytes = index.counts, max(now.text_bytes, before.text_bytes, 1)
     tonight = max(
-        edits / max(now.size, before.size), abs(now.text_bytes - before.text_bytes) / most_bytes
+        index.edits / max(now.size, before.size),
+        abs(now.text_bytes - before.text_bytes) / most_bytes,
     )
     change = counts.facts.get("change", 0) + tonight
     if change > _MOST_CHANGE_FOR_WARM:
         return whole
     # The published model's words are its sampler's counts, and its answers are its sampler's draws.
     is_as_before = set(causes) <= {"documents", "rejects"} and settings.model.kind == "full"
-    standing = _standing(draft, now, comparison) if is_as_before else None
+    standing = _standing(draft, now, index) if is_as_before else None
     if (
         standing
         and (settings.model.shards or shard_count(now.text_bytes)) > 1  # One takes only seconds.
         and change <= settings.store.resample_share
         and counts.facts["metadata"] == whole.metadata
     ):
-        tagged = now.among_newest(comparison.ids("added", "changed"))
+        tagged = now.among_newest(index.ids("added", "changed"))
         size = tagged.agg(f.sum(f.octet_length("text"))).collect()[0][0] or 0
         change += max(size / most_bytes - tonight, 0)  # A long document was edited.
         if change <= settings.store.resample_share:
@@ -82,11 +82,11 @@ def choose_scope(
     return replace(whole, memory=memory, answers=standing.kept(MENTIONS) if standing else None)
 
 
-def _standing(draft: Draft, now: Collection, comparison: Comparison) -> Standing | None:
+def _standing(draft: Draft, now: Collection, index: Index) -> Standing | None:
     """The last run's rows, unless someone has deleted a part of them."""
     assert draft.previous
     folder, files = Location.of(draft.previous.folder), draft.previous_files
     tables = {file for file in files if file.endswith(".parquet")}
     if not tables <= set(folder.files()) or not draft.stages.named(draft.state["results"]["tally"]):
         return None
-    return Standing(now.rows.sparkSession, folder, files, comparison.ids("changed", "removed"))
+    return Standing(now.tagged.sparkSession, folder, files, index.ids("changed", "removed"))

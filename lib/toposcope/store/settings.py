@@ -11,6 +11,7 @@ class StoreSettings:
 
     sync: bool = False
     fresh: bool = False
+    reset: bool = False
     resample_share: float = 0.1
     keep_runs: int = 3
     grace_minutes: float = 60.0

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 PACKAGE = Path(__file__).parents[1]
 
 # These have versions of their own, show in the documents, or make no difference to the tables.
-_ACCOUNTED_FOR = ("corpus", "tagging", "gazetteer", "model", "store", "spark")
+_ACCOUNTED_FOR = ("corpus", "tagging", "gazetteer", "model", "store", "spark", "given")
 
 
 def versions_of(settings: Settings, gazetteers: Gazetteers) -> dict[str, str]:
