@@ -1,10 +1,14 @@
 """The `toposcope` command."""
 
 import argparse
+import logging
 import os
 import pkgutil
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
@@ -16,9 +20,10 @@ _INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    arguments = parse(list(sys.argv[1:] if argv is None else argv))
     try:
-        arguments.execute(arguments)
+        with _plain_interrupts():
+            arguments = parse(list(sys.argv[1:] if argv is None else argv))
+            arguments.execute(arguments)
         sys.stdout.flush()
     except ToposcopeError as error:
         print(f"toposcope: error: {error}", file=sys.stderr)
@@ -29,6 +34,30 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+@contextmanager
+def _plain_interrupts() -> Iterator[None]:
+    """After Ctrl-C, whatever a library logs or raises on its way out is only that interrupt."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        logging.disable()
+        raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGINT, interrupt) if is_main else None
+    try:
+        yield
+    except Exception:
+        if interrupted:
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        if before is not None:
+            signal.signal(signal.SIGINT, before)
 
 
 def parse(words: list[str]) -> argparse.Namespace:

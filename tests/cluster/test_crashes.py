@@ -1,5 +1,9 @@
+import os
 import shutil
+import signal
+import subprocess
 import sys
+import time
 from contextlib import suppress
 
 import psutil
@@ -49,6 +53,18 @@ def test_a_driver_killed_in_each_stage_loses_nothing(
     assert resumed.manifest["reused"] == ["read", "tag", "join", "sample"]
     assert_same_tables(resumed, run_job(texts, tmp_path / "calm", SETTINGS))
     assert len(list((out / "runs").iterdir())) == 2
+
+
+@pytest.mark.parametrize("moment", ["tag: started", "tables: started"])
+def test_ctrl_c_ends_a_run_with_one_line(corpus, tmp_path, moment):
+    command = [sys.executable, "-m", "toposcope", "run", corpus, "--out", tmp_path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as job:
+        assert any(moment in line for line in job.stderr)
+        time.sleep(0.3)  # So that it is waiting for Spark.
+        os.killpg(job.pid, signal.SIGINT)  # As a terminal does.
+        said = [line for line in job.stderr if not line[0].isdigit()]
+    assert (job.returncode, said) == (130, ["toposcope: interrupted\n"])
+    assert not list((tmp_path / "runs").iterdir())
 
 
 # The stored collection, on a disk with $2 kB to spare. What the run leaves there is copied back.

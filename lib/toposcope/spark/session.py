@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -43,7 +44,8 @@ def spark_session(
     with plain_failures():
         active = SparkSession.getActiveSession()
         if is_ours:
-            running = _start(settings, properties or {})
+            with _same_interrupt_handler():
+                running = _start(settings, properties or {})
         spark = running or active or SparkSession.builder.getOrCreate()
         try:
             with plain_failures():  # While there is a JVM to describe them.
@@ -79,6 +81,15 @@ def _activate(spark: SparkSession) -> None:
     SparkSession._activeSession = spark
     jvm: Any = spark._jvm
     SparkSession._get_j_spark_session_class(jvm).setActiveSession(spark._jsparkSession)
+
+
+@contextmanager
+def _same_interrupt_handler() -> Iterator[None]:
+    """PySpark's own handler calls the JVM in the middle of another call, which breaks both."""
+    handler = signal.getsignal(signal.SIGINT)
+    yield
+    if signal.getsignal(signal.SIGINT) is not handler:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _start(settings: SparkSettings, needed: Mapping[str, str]) -> SparkSession:

@@ -58,7 +58,7 @@ def match_documents(
     sides = {side: [row for row in rows if row["side"] == side] for side in ("old", "new", "taken")}
     stored = _versions(sides["old"], stored_texts.withColumnRenamed("doc_id", "key"))
     read = _versions(sides["new"], incoming)
-    unchanged = dict(settled.groupBy("path").count().collect()) if stored else {}
+    unchanged: dict[str, int] = dict(settled.groupBy("path").count().collect()) if stored else {}
     found = identify(stored, read, sync, unchanged, {row["key"] for row in sides["taken"]})
     other = {v.key: i for v in read if (i := found.doc_ids.get(v.key, "")) != v.read_id}
     if other:
