@@ -109,6 +109,15 @@ def test_the_newest_version_wins_whichever_was_copied_last(collection, older, ne
     assert collection.night(both) == {"x": A2}
 
 
+def test_a_new_dump_edits_the_last_one_and_an_old_dump_does_not(collection):
+    collection.night({"wiki-20260101.xml": {"a": A, "b": B, "c": C}})
+    latest = {"a": A2, "b": B, "c": C}
+    assert collection.night({"wiki-20260201.xml": latest}) == latest
+    assert collection.night({"wiki-20260101.xml": {"a": A, "b": B, "c": C}}) == latest
+    assert collection.night({"wiki-20260301.xml": latest}) == latest
+    assert collection.night({"wiki-20260401.xml": latest | {"c": D}}) == latest | {"c": D}
+
+
 def test_without_dates_the_later_file_wins(collection):
     assert collection.night({"z.csv": {"x": A}, "a.csv": {"x": A2}}) == {"x": A2}
 

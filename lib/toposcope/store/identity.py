@@ -155,28 +155,30 @@ def _pair_moved(pairs: _Pairs) -> None:
         lambda v: (v.slot, v.metadata_hash),
         lambda v: v.slot,
         lambda v: v.kind != "given" and (v.kind, v.metadata_hash),
-        lambda v: v.kind == "file",
+        lambda v: v.kind == "file" or (v.kind == "given" and v.read_id),
     ]
     for key in keys:
         pairs.add(lambda v, key=key: not v.present and key(v) and (key(v), v.text_hash))  # type: ignore[misc]
 
 
 def _follow_folders(pairs: _Pairs) -> None:
-    """Where more texts have moved with a folder than differ in it, the rest have moved too."""
+    """Where more texts have moved with a file or folder than differ in it, the rest have too."""
     votes = Counter(
         _differing_parts(old.path, new.path)
         for old, new in pairs.found
-        if old.path != new.path and old.slot == new.slot
+        if old.path != new.path and (old.slot == new.slot or old.kind == "given")
     )
     targets = defaultdict(list)
     for before, after in sorted(votes):
         targets[before].append(after)
-    incoming = {(new.path, new.local_id): new for new in pairs.new if new.kind != "row"}
+    incoming = {(f"{new.path}/", new.local_id): new for new in pairs.new if new.kind != "row"}
     moves = []
     for old in (old for old in pairs.old if not old.present):
-        for before in (old.path[: slash.start()] for slash in re.finditer("^|(?<=/)", old.path)):
+        path = f"{old.path}/"
+        for before in (path[: slash.start()] for slash in re.finditer("^|(?<=/)", path)):
             for after in targets.get(before, ()):
-                if new := incoming.get((after + old.path[len(before) :], old.local_id)):
+                new = incoming.get((after + path[len(before) :], old.local_id))
+                if new and not (new.kind == "given" and _dates(old) > _dates(new) > []):
                     votes[before, after] -= not old.resembles(new)
                     moves.append((old.key, new.path, (before, after)))
     paths = {key: path for key, path, folders in moves if votes[folders] > 0}
