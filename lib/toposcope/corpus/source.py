@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
@@ -13,6 +13,7 @@ from toposcope.files.decoding import decode_text, find_encoding
 from toposcope.files.limits import check_expansion
 
 Items = Iterator[Document | Reject]
+Companions = Mapping[str, Callable[[], BinaryIO]]  # Other files that a reader may open, by name.
 
 BLANK = "blank"
 
@@ -43,6 +44,7 @@ class Source:
     settings: CorpusSettings
     part: Part = WHOLE
     tally: Counter[str] = field(default_factory=Counter)
+    companions: Companions = field(default_factory=dict)
 
     @property
     def longest(self) -> int:
