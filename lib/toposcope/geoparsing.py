@@ -17,7 +17,7 @@ from toposcope.resolver.answers import mention_table
 from toposcope.resolver.candidates import gather_candidates
 from toposcope.resolver.groups import group_mentions
 from toposcope.resolver.interface import Choices
-from toposcope.resolver.loglinear import LogLinear
+from toposcope.resolver.narrative.resolver import Narrative
 from toposcope.resolver.prior_run import evidence_from
 from toposcope.resolver.shards import build_shard
 from toposcope.sampler.settings import ModelSettings
@@ -109,6 +109,6 @@ def _geoparse(
     candidates = gather_candidates(matched, gazetteers, "full")
     groups = group_mentions(shard, candidates)
     evidence = evidence_from(prior_of(prior), shard, groups, candidates) if prior else None
-    resolver, choices = LogLinear(), Choices(shard, candidates, groups, evidence)
+    resolver, choices = Narrative(), Choices(shard, candidates, groups, evidence)
     answers = resolver.answer(choices, resolver.weigh(choices))
     return MENTIONS.of(mention_table(shard, answers, candidates))

@@ -1,6 +1,6 @@
 import datetime
 import shutil
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -47,6 +47,14 @@ def write_run(folder, books, words):
             setting = {"start_char": start, "end_char": len(text), "place": name}
             rows["passages"].append(place | setting)
             rows["document_regions"].append(place | {"share": 1 / len(names)})
+        stays = [place_named(name) | {"passages": len(list(own))} for name, own in groupby(names)]
+        stays = [stay for stay in stays if stay.get("radius_km", 999) <= 250]
+        for number, stay in enumerate(stays, 1):
+            start = text.index(stay["name"])
+            span = {"start_char": start, "end_char": start + len(stay["name"])}
+            rows["stops"].append(
+                stay | span | {"doc_id": doc_id, "stop": number, "confidence": 0.9}
+            )
         rows["documents"].append({"doc_id": doc_id, "title": title, "text": text, "year": year})
     for name in sorted({row["name"] for row in rows["mentions"] if "name" in row}):
         own = [row["doc_id"] for row in rows["mentions"] if row.get("name") == name]

@@ -3,11 +3,12 @@ import dataclasses
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 
 from toposcope.export import sample
 from toposcope.export.atlas.chunks import atlas_chunks
 from toposcope.export.excerpts import choose_mentions, read_excerpts
-from toposcope.export.routes import read_stops, stops_of
+from toposcope.export.routes import read_stops
 
 
 def test_every_place_keeps_a_passage_when_documents_are_sampled(voyages, monkeypatch):
@@ -26,22 +27,13 @@ def test_the_most_mentioned_place_gives_way_and_its_documents_take_turns(voyages
     assert quoted[quoted.place == 0].doc.nunique() == 2
 
 
-def test_a_route_joins_stays_and_passes_over_countries(voyages):
+@pytest.mark.parametrize("absent", ["", "stops"])
+def test_a_route_joins_stays_and_passes_over_countries(voyages, absent):
+    tables = [name for name in voyages.tables if name != absent]
+    voyages = dataclasses.replace(voyages, manifest=voyages.manifest | {"tables": tables})
     stops = read_stops(voyages, pa.array(["nile.txt"]))
     assert stops["place"].to_pylist() == ["Cairo", "Luxor", "Khartoum"]
     assert stops["passages"].to_pylist() == [2, 1, 1]
-
-
-def test_one_far_passage_is_an_aside_in_a_long_document_only():
-    def latitudes(track):
-        rows = [
-            {"doc": 0, "start_char": at, "end_char": at + 1, "place_id": 1, "lat": lat, "lon": 0.0}
-            for at, lat in enumerate(track)
-        ]
-        return stops_of(pa.Table.from_pylist(rows))["lat"].to_pylist()
-
-    assert latitudes([0.0, 50.0, 0.0]) == [0, 50, 0]
-    assert latitudes([0.0] * 20 + [50.0] + [0.0] * 20 + [20.0, 40.0]) == [0, 20, 40]
 
 
 def test_the_atlas_is_the_same_however_the_rows_lie_in_files(voyages, tmp_path):

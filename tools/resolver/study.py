@@ -25,7 +25,6 @@ FACTORS = {
     "nearness": "near any_near wide peers",
     "containment": "same_state in_county in_state in_country holds",
     "unknown places": {"unknown": -100},
-    "continuity between sections": "continuity",
     "the corpus's own prior": "corpus_name corpus_country",
     "the sampler's words": "words",
     "all that the corpus and the sampler add": "corpus_name corpus_country words hint",

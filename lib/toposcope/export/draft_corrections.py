@@ -17,6 +17,7 @@ def write_draft(doubtful_names: pa.Table, file: TextIO) -> None:
 
 def _note(row: dict[str, Any]) -> str:
     seen = f"{row['mentions']:,} mentions, as in {row['doc_id']}"
+    seen += f": “{row['context']}”" if row.get("context") else ""
     if row["lat"] is None:
         return f"{seen}; not placed"
     place = f"{row['place']} ({row['place_id']}) at" if row["place"] else "somewhere near"

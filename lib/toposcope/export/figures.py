@@ -93,10 +93,10 @@ def _route(run: Run, doc_id: str, title: str) -> Figure:
     keys = _dots(sheet, stays, stays["passages_sum"].to_numpy(), palette.DOT)
     names = [name or "" for name in stays["place"][:_LABELS].to_pylist()]
     sheet.label(*_points(stays[:_LABELS]), names)
-    sheet.legend("Passages set there", keys)
+    sheet.legend("Passages to the next stop", keys)
     ends = ["start", *[""] * (len(palette.ORDER) - 2), "end"]
     sheet.legend("Reading order", _swatches(palette.ORDER, ends))
-    return sheet.titled(title, f"Where its passages are set: {counted(len(stops), 'stop')}")
+    return sheet.titled(title, f"The traveller's route: {counted(len(stops), 'stop')}")
 
 
 def _dots(sheet: Sheet, places: pa.Table, counts: Array, colour: str) -> list[Line2D]:

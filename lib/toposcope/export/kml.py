@@ -70,7 +70,9 @@ def corpus_kml(run: Run, document: str | None, title: str) -> Element:
     ]
     if document is not None:
         stops = read_stops(run, sample.doc_ids)
-        layers.append(folder("Route", "Where its passages are set.", list(_route(stops, title))))
+        layers.append(
+            folder("Route", "Where the traveller is, in order.", list(_route(stops, title)))
+        )
     styles = [
         style("column", palette.DOT, 0.85),
         style("passages", palette.ROUTE, 1, label=0, pin=True),

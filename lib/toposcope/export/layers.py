@@ -80,6 +80,7 @@ LAYERS: dict[str, Layer] = {
     "mentions": _table("mentions"),
     "passages": _table("passages"),
     "documents": _table("documents", "text"),
+    "stops": _table("stops"),
     "routes": _routes,
     "regions": _regions,
 }

@@ -15,15 +15,18 @@ _WIDEST_DOT_KM = 45
 
 
 def read_places(run: Run, document: str | None = None) -> pa.Table:
-    """The corpus's places or one document's, the most mentioned first.
+    """The corpus's places or one document's, the most mentioned first. Demonyms and index
+    entries do not count.
 
     `radius_km` is how far a place reaches, and `is_area` says that a dot would misrepresent it.
     """
     if document is None:
         places = run.arrow("places", [*DESCRIPTION, "mentions", "documents"])
+        places = places.filter(pc.field("mentions") > 0)
     else:
-        mentions = gather(scan(run, "mentions", DESCRIPTION, document))
-        counted = mentions.filter(pc.is_valid(mentions["place_id"])).group_by(DESCRIPTION)
+        mentions = gather(scan(run, "mentions", [*DESCRIPTION, "demonym", "listed"], document))
+        is_name = pc.field("place_id").is_valid() & ~pc.field("demonym") & ~pc.field("listed")
+        counted = mentions.filter(is_name).group_by(DESCRIPTION)
         places = counted.aggregate([([], "count_all")]).rename_columns({"count_all": "mentions"})
         places = places.append_column("documents", pa.array(np.ones(len(places), np.int64)))
     radius = radii_km(places["place_id"])

@@ -16,14 +16,17 @@ from toposcope.core.ragged import (
     ranges,
     ranks_within,
 )
+from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.interface import Answers, Beliefs, Choices
 from toposcope.resolver.shards import NEW, NO_PLACE, PREVIOUS, Shard
+from toposcope.sphere import degrees_of
 
 RIGHT_KM = 161.0
 _LEAST_SUPPORT = 0.05  # Below this, the context says nothing about where an unknown place is.
 _PREVIOUS_ODDS = 2.0
+_GUESS_DEGREES, _SUREST_GUESS_KM = 0.1, 25.0
 _RUNNERS_UP, _LEAST_RUNNER_UP = 3, 0.01
 
 
@@ -80,9 +83,31 @@ def mention_table(shard: Shard, answers: Answers, candidates: Candidates) -> dic
         | {name: mentions[name] for name in own}
         | {"resolved_to": pa.array(["place", "region", "none"]).take(resolved)}
         | {name: places[name] for name in ("place_id", "name", "kind")}
-        | {name: points[name] for name in ("lat", "lon", "cell")}
+        | _points(answers, points, candidates.grid)
         | {"country": _country(points), "confidence": answers.confidence}
+        | {"passage": shard.passage_numbers()[shard.column("passage")]}
     )
+
+
+def _points(answers: Answers, points: pa.Table, grid: Grid) -> dict[str, pa.Array]:
+    """A guess is the middle of a small square, so that it is never taken for the town beside it."""
+    lat, lon, radius = (
+        points[name].fill_null(0).to_numpy().astype(np.float64)
+        for name in ("lat", "lon", "radius_km")
+    )
+    is_guess = answers.near >= 0
+    if answers.estimate is not None:
+        is_better = is_guess & ~np.isnan(answers.estimate[:, 0])
+        lat[is_better], lon[is_better] = degrees_of(answers.estimate[is_better])
+    for axis, limit in ((lat, 90), (lon, 180)):
+        square = np.floor(np.minimum(axis[is_guess], limit - 1e-6) / _GUESS_DEGREES)
+        axis[is_guess] = ((square + 0.5) * _GUESS_DEGREES).round(3)
+    # If the odds of lying within a distance grow with that distance, they are two to one here.
+    doubt_km = 2 * RIGHT_KM * (1 / np.maximum(answers.confidence, 0.1) - 1)
+    radius[is_guess] = np.maximum(doubt_km, _SUREST_GUESS_KM).round()[is_guess]
+    columns = {"lat": lat, "lon": lon, "cell": grid.cell(lat, lon), "radius_km": radius.round(1)}
+    is_none = ~is_guess & (answers.place < 0)
+    return {name: pa.array(values, mask=is_none) for name, values in columns.items()}
 
 
 def runner_up_table(

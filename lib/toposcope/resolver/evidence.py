@@ -7,11 +7,12 @@ present places, and would otherwise only confirm them.
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from toposcope.core.arrays import Counts, Floats, Indices
 from toposcope.core.ragged import owners_of
 from toposcope.resolver.candidates import COUNTRY, Candidates
-from toposcope.resolver.groups import Groups
+from toposcope.resolver.groups import Groups, is_long
 from toposcope.resolver.shards import Shard
 from toposcope.resolver.votes import Lexicon, word_votes
 
@@ -68,19 +69,36 @@ def gather_evidence(
     used, in_country = others(usage, candidate), others(by_country, country[candidate])
     busiest = by_country[1:].max(initial=0) / _WHOLE
     votes = word_votes(shard, groups, topics, lexicon, candidates)
-    return Evidence(used, in_country, busiest, votes, _hints(groups, usage, lexicon, candidates))
+    hints = _hints(groups, usage, lexicon, _own_counts(shard, groups, topics), candidates)
+    return Evidence(used, in_country, busiest, votes, hints)
 
 
-def _hints(groups: Groups, usage: Counts, lexicon: Lexicon, candidates: Candidates) -> Hints:
+def _own_counts(shard: Shard, groups: Groups, topics: Indices) -> sparse.csr_array:
+    """Groups by topics: the tokens of each one's name in its document, if that has several
+    sections. A book's own hundred uses of a name are no second opinion."""
+    tokens = np.flatnonzero(shard.tokens.owner < 0)
+    group = groups.of_mention[~shard.tokens.owner[tokens]]
+    names, name = np.unique(groups.doc * len(shard.words) + groups.word, return_inverse=True)
+    is_counted = is_long(shard)[groups.doc[group]]
+    entries = is_counted.astype(np.int32), (name[group], topics[tokens])
+    return sparse.csr_array(entries, (len(names), int(topics.max(initial=0)) + 1))[name]
+
+
+def _hints(
+    groups: Groups, usage: Counts, lexicon: Lexicon, own: sparse.csr_array, candidates: Candidates
+) -> Hints:
     """For each name that is not in the gazetteer, the busiest place where the sampler puts it."""
     usage = usage * (candidates.geography.radius_km < _HINT_KM)
     busiest, order = np.full(len(lexicon.cells), -1), np.argsort(usage, kind="stable")
     busiest[candidates.geography.topic[order]] = np.where(usage[order] > 0, order, -1)
     lacking = np.flatnonzero(np.diff(groups.bounds) == 0)
-    counts = lexicon.counts[groups.word[lacking]][:, : len(busiest)].tocoo()
-    own = np.bincount(groups.of_mention, minlength=len(groups.doc))[lacking]
+    own = own[lacking]
+    is_counted = own.sum(axis=1) > 0
+    own.resize(len(lacking), len(busiest))
+    counts = (lexicon.counts[groups.word[lacking]][:, : len(busiest)] - own).tocoo()
+    uses = np.bincount(groups.of_mention, minlength=len(groups.doc))[lacking] * ~is_counted
     total = np.bincount(counts.row, counts.data, len(lacking))
-    share = counts.data / total[counts.row]
-    strength = np.log1p(np.maximum(total - own, 0))[counts.row]
+    share = counts.data / np.maximum(total, 1)[counts.row]
+    strength = np.log1p(np.maximum(total - uses, 0))[counts.row]
     kept = (busiest[counts.col] >= 0) & (share > _LEAST_HINT) & (strength > 0)
     return Hints(lacking[counts.row[kept]], busiest[counts.col[kept]], share[kept], strength[kept])

@@ -40,6 +40,12 @@ class Groups(NamedTuple):
     loosely_qualified: Mask  # The same, where the two names may be items of a list.
 
 
+def is_long(shard: Shard) -> Mask:
+    """Which documents have several sections, and so a setting that moves."""
+    passages = np.bincount(shard.passages["doc"].to_numpy(), minlength=len(shard.doc_ids))
+    return passages >= 1.5 * _SECTION_PASSAGES
+
+
 def sections_of(shard: Shard) -> Indices:
     """Each passage's section. A document's sections are of about equal length.
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from toposcope.core.arrays import Floats, Indices
 from toposcope.core.ragged import owners_of
+from toposcope.core.topic_lists import Lists
 from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.evidence import Evidence
 from toposcope.resolver.groups import Groups
@@ -42,6 +43,7 @@ class Beliefs:
     groups: Groups
     probability: Floats
     surroundings: Surroundings
+    setting: Lists | None = None  # For each passage of a long document, where it may be set.
 
 
 class Answers(NamedTuple):
@@ -50,6 +52,7 @@ class Answers(NamedTuple):
     place: Indices
     near: Indices
     confidence: Floats
+    estimate: Floats | None = None  # A row of x, y and z that is better than `near`, or NaN.
 
 
 class Resolver(Protocol):

@@ -27,7 +27,7 @@ class LogLinear:
     def solve(self, choices: Choices) -> tuple[Beliefs, Support]:
         """The beliefs, and the support that went into them."""
         weights, groups = self.weights, choices.groups
-        neighbours = find_neighbours(choices, weights["continuity"], weights["hint"])
+        neighbours = find_neighbours(choices, weights["hint"])
         features = wording.FEATURES + (corpus.FEATURES if choices.evidence else ())
         known = choices.candidates.prominence[groups.candidate] + score(features, choices, weights)
         lacking = score(unknown.FEATURES, choices, weights)
@@ -51,7 +51,7 @@ class LogLinear:
         place = np.where(chosen.is_place, chosen.point, -1)
         sure[np.append(choices.candidates.corrected, False)[place]] = 1
         columns = place, np.where(chosen.is_place, -1, chosen.point), sure
-        return Answers._make(column[choices.groups.of_mention] for column in columns)
+        return Answers(*(column[choices.groups.of_mention] for column in columns))
 
 
 def _softmax(choices: Choices, scores: Floats, lacking: Floats) -> Floats:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from toposcope.core.arrays import Floats, Indices
-from toposcope.core.ragged import bounds_by_owner, owners_of, ranks_within
+from toposcope.core.ragged import bounds_by_owner, owners_of
 from toposcope.resolver.evidence import NO_HINTS
-from toposcope.resolver.groups import CROWDED, Groups
+from toposcope.resolver.groups import Groups
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.shards import Shard
 
@@ -15,7 +15,6 @@ NEGLIGIBLE = 0.01
 
 _CLOSE_MENTIONS, _CLOSE_CHARACTERS, _CLOSE_WEIGHT = 4, 80.0, 2.0
 _DESCRIPTION_CHARACTERS, _DESCRIPTION_WEIGHT = 150, 10.0
-_BOOK_SECTIONS, _BOOK_PLACES, _BOOK_WEIGHT = 3, 30, 0.05
 _ASIDE_WEIGHT = 0.01
 
 
@@ -28,13 +27,12 @@ class Neighbours(NamedTuple):
     bounds: Indices
     close: Indices
     closeness: Floats
-    continuity: float  # What a group of the next section counts for.
     hints: tuple[Indices, Indices, Floats]  # Group, candidate and weight.
 
 
 class Sources(NamedTuple):
-    """Weighted candidates, in three runs of lists: each group's likely ones, each book's main
-    places, and each group's hints. Only the first have a `group`; the others have -1."""
+    """Weighted candidates, in two runs of lists: each group's likely ones, and each group's hints.
+    Only the first have a `group`; the others have -1."""
 
     bounds: Indices
     group: Indices
@@ -42,38 +40,31 @@ class Sources(NamedTuple):
     weight: Floats
 
 
-def find_neighbours(choices: Choices, continuity: float, hint_weight: float) -> Neighbours:
-    """A group's context is its section and the ones before and after, unless they are crowded."""
+def find_neighbours(choices: Choices, hint_weight: float) -> Neighbours:
+    """A group's context is its own section."""
     shard, groups, size = choices.shard, choices.groups, len(choices.groups.doc)
     hinted = choices.evidence.hints if choices.evidence else NO_HINTS
     hints = hinted.group, hinted.candidate, hint_weight * hinted.share * hinted.strength
-    low, high = (np.searchsorted(groups.doc, groups.doc, side) for side in ("left", "right"))
-    section = groups.section
-    roomy = np.append(np.bincount(section) <= CROWDED, False)
-    before, after = (section + step * (roomy[section] & roomy[section + step]) for step in (-1, 1))
-    first = np.maximum(np.searchsorted(section, before), low)
-    last = np.minimum(np.searchsorted(section, after, "right"), high)
+    first, last = (np.searchsorted(groups.section, groups.section, s) for s in ("left", "right"))
     weight = np.where(shard.column("aside"), _ASIDE_WEIGHT, 1.0)
     uses = np.bincount(groups.of_mention, weight, size)
     target, source, closeness = _close_mentions(shard)
     group = groups.of_mention[target]
     order, bounds = np.argsort(group, kind="stable"), bounds_by_owner(group, size)
     close = groups.of_mention[source[order]], (closeness * weight[source])[order]
-    return Neighbours(first, last, np.minimum(uses, uses**0.3), bounds, *close, continuity, hints)
+    return Neighbours(first, last, np.minimum(uses, uses**0.3), bounds, *close, hints)
 
 
 def gather_sources(groups: Groups, neighbours: Neighbours, probability: Floats) -> Sources:
     likely = np.flatnonzero(probability > NEGLIGIBLE)
     group, candidate = owners_of(groups.bounds)[likely], groups.candidate[likely]
     weight, size = probability[likely] * neighbours.weight[group], len(groups.doc)
-    book, place, importance = _main_places(groups, groups.doc[group], candidate, weight)
-    (hinted, hint, hint_weight), documents = neighbours.hints, groups.doc.max(initial=-1) + 1
-    lists = np.concatenate([group, size + book, size + documents + hinted])
+    hinted, hint, hint_weight = neighbours.hints
     return Sources(
-        bounds_by_owner(lists, 2 * size + documents),
-        np.append(group, np.full(len(lists) - len(group), -1)).astype(np.int64),
-        np.concatenate([candidate, place, hint]),
-        np.concatenate([weight, _BOOK_WEIGHT * importance, hint_weight]),
+        bounds_by_owner(np.append(group, size + hinted), 2 * size),
+        np.append(group, np.full(len(hinted), -1)).astype(np.int64),
+        np.append(candidate, hint),
+        np.append(weight, hint_weight),
     )
 
 
@@ -95,17 +86,3 @@ def _close_mentions(shard: Shard) -> tuple[Indices, Indices, Floats]:
         ]
     target, source, closeness = map(np.concatenate, zip(*pairs, strict=True))
     return target, source, closeness
-
-
-def _main_places(
-    groups: Groups, doc: Indices, candidate: Indices, weight: Floats
-) -> tuple[Indices, Indices, Floats]:
-    """The places that each long document keeps coming back to."""
-    opening = groups.section[np.searchsorted(groups.doc, doc)]
-    closing = groups.section[np.searchsorted(groups.doc, doc, "right") - 1]
-    in_book, span = closing - opening >= _BOOK_SECTIONS, candidate.max(initial=0) + 1
-    pairs, inverse = np.unique((doc * span + candidate)[in_book], return_inverse=True)
-    book, place = np.divmod(pairs, span)
-    sections = np.bincount(inverse, weight[in_book])
-    main = (ranks_within(book, sections) < _BOOK_PLACES) & (sections > 2)
-    return book[main], place[main], np.log(sections[main])

@@ -13,6 +13,8 @@ from toposcope.core.compilation import compiled
 from toposcope.core.ragged import bounds_by_owner, bounds_of, ranges
 from toposcope.gazetteer.keys import name_of
 from toposcope.resolver.cues import Spans, read_cues
+from toposcope.resolver.narrative.outline import Outline, describe_passages, read_outline
+from toposcope.resolver.narrative.travel_cues import read_travel_cues
 from toposcope.tagging.passages import cut_passages
 from toposcope.tagging.tokens import Tokens, tokenize
 from toposcope.tagging.vocabulary import is_content_word, number_words
@@ -37,9 +39,9 @@ class TokenIndex(NamedTuple):
 class Shard:
     """Documents are in order of id, and passages and mentions in order of position.
 
-    `passages` has `doc`, `start_char` and `end_char`. `mentions` has those, `passage`, `word`,
-    `text`, `name`, `demonym`, `page`, `previous` and the columns of `read_cues`.
-    A mention is one token.
+    Both tables have `doc`, `start_char` and `end_char`. `passages` also has `chapter` and `part`,
+    and `mentions` has `passage`, `word`, `text`, `name`, `demonym`, `page`, `previous` and the
+    columns of `read_cues` and `read_travel_cues`. A mention is one token.
     """
 
     number: int
@@ -56,6 +58,11 @@ class Shard:
 
     def mention_doc_ids(self) -> pa.Array:
         return self.doc_ids.take(self.column("doc"))
+
+    def passage_numbers(self) -> Indices:
+        """Each passage's number in its document, from 1."""
+        doc = self.passages["doc"].to_numpy()
+        return np.asarray(np.arange(len(doc)) - np.searchsorted(doc, doc) + 1)
 
 
 class _Part(NamedTuple):
@@ -94,10 +101,14 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
     after = np.maximum(np.searchsorted(tokens.start, ends), first)
     in_name = np.zeros(len(tokens.start) + 1, bool)
     in_name[ranges(first + 1, np.maximum(after - first - 1, 0))] = True
-    cuts = cut_passages(tokens, in_name[:-1], passage_words)
+    languages = batch["language"].combine_chunks()
+    outline = read_outline(tokens, languages)
+    breaks = outline.breaks[~in_name[outline.breaks]]
+    divided = tokens._replace(bounds=np.union1d(tokens.bounds, breaks))
+    cuts = cut_passages(divided, in_name[:-1], passage_words)
     in_name[first[after > first]] = True
 
-    passages, passage_starts = _passages(tokens, cuts)
+    passages, passage_starts = _passages(tokens, cuts, outline)
     names = [name_of(text) for text in spans["text"].to_pylist()]
     kept = np.flatnonzero(is_content_word(tokens, batch["language"]) & ~in_name[:-1])
     numbers, spelt = number_words(tokens, kept, names)
@@ -115,11 +126,12 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
         PREVIOUS: _previous(batch, doc),
         "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
     } | read_cues(tokens, Spans(doc, first, after), np.asarray(spans["demonym"]))
+    mentions |= read_travel_cues(tokens, languages, outline, doc, (first, after))
     passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
     return _Part(passages, pa.table(mentions), words, token_word, passage)
 
 
-def _passages(tokens: Tokens, cuts: Indices) -> tuple[pa.Table, Indices]:
+def _passages(tokens: Tokens, cuts: Indices, outline: Outline) -> tuple[pa.Table, Indices]:
     """Passages that tile each text, and where they start in the batch. A blank text has one."""
     later = np.setdiff1d(cuts, tokens.bounds)
     starts = np.sort(np.append(tokens.text_bounds[:-1], tokens.start[later]))
@@ -128,7 +140,8 @@ def _passages(tokens: Tokens, cuts: Indices) -> tuple[pa.Table, Indices]:
         np.append(starts[1:], tokens.text_bounds[-1]), tokens.text_bounds[doc + 1] - 1
     )
     offset = tokens.text_bounds[doc]
-    return pa.table({"doc": doc, "start_char": starts - offset, "end_char": ends - offset}), starts
+    columns = {"doc": doc, "start_char": starts - offset, "end_char": ends - offset}
+    return pa.table(columns | describe_passages(tokens, outline, starts, ends)), starts
 
 
 def _previous(batch: pa.Table, doc: Indices) -> Indices:

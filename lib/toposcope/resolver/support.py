@@ -105,24 +105,18 @@ def _list_context(
     """Fill `room` with the sources that bear on a group, and return how many there are."""
     groups, neighbours, sources = text
     first, last = groups.bounds[group], groups.bounds[group + 1]
-    book, count = len(groups.doc) + groups.doc[group], 0
-    for low, high in ((neighbours.first[group], neighbours.last[group]), (book, book + 1)):
-        for source in range(sources.bounds[low], sources.bounds[high]):
-            other, weight = sources.group[source], sources.weight[source]
-            if other < 0:
-                weight *= neighbours.continuity > 0
-            elif groups.section[other] == groups.section[group]:
-                weight *= 1 + closeness[other]
-            else:
-                weight *= neighbours.continuity + closeness[other]
-            if other == group or weight <= NEGLIGIBLE:
-                continue
-            # A name is no evidence for its own neighbourhood, only for keeping its meaning.
-            own = sources.candidate[source] - groups.candidate[first] if first < last else -1
-            if 0 <= own < last - first:
-                support[first + own, _SAME] += weight
-            else:
-                room.source[count], room.weight[count], count = source, weight, count + 1
+    low, high, count = neighbours.first[group], neighbours.last[group], 0
+    for source in range(sources.bounds[low], sources.bounds[high]):
+        other = sources.group[source]
+        weight = sources.weight[source] * (1 + closeness[other])
+        if other == group or weight <= NEGLIGIBLE:
+            continue
+        # A name is no evidence for its own neighbourhood, only for keeping its meaning.
+        own = sources.candidate[source] - groups.candidate[first] if first < last else -1
+        if 0 <= own < last - first:
+            support[first + own, _SAME] += weight
+        else:
+            room.source[count], room.weight[count], count = source, weight, count + 1
     return count
 
 

@@ -16,7 +16,7 @@ from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.evidence import gather_evidence, own_usage
 from toposcope.resolver.groups import group_mentions, single_mentions
 from toposcope.resolver.interface import Beliefs, Choices, Resolver, Surroundings
-from toposcope.resolver.loglinear import LogLinear
+from toposcope.resolver.narrative.resolver import Narrative
 from toposcope.resolver.shards import Shard
 from toposcope.resolver.votes import Lexicon
 from toposcope.sampler import kernel
@@ -32,7 +32,7 @@ class Problem:
     settings: ModelSettings
     candidates: Candidates
     vocabulary: pa.Array
-    resolver: Resolver = field(default_factory=LogLinear)
+    resolver: Resolver = field(default_factory=Narrative)
 
     @property
     def topics(self) -> int:

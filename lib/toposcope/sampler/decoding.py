@@ -9,6 +9,8 @@ from toposcope.core.ragged import best_of, owners_of
 from toposcope.resolver.answers import mention_table, runner_up_table
 from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.interface import Answers
+from toposcope.resolver.narrative.outline import Part
+from toposcope.resolver.narrative.stops import stop_table
 from toposcope.sampler.chains import Chain, Problem, Report, choices_of
 from toposcope.sampler.locations import document_locations, passage_locations
 from toposcope.schema.geography import (
@@ -18,9 +20,18 @@ from toposcope.schema.geography import (
     PASSAGE_REGIONS,
     PASSAGES,
     RUNNERS_UP,
+    STOPS,
 )
 
-DECODED = (MENTIONS, RUNNERS_UP, PASSAGES, PASSAGE_REGIONS, DOCUMENT_REGIONS, DOCUMENT_LOCATIONS)
+DECODED = (
+    MENTIONS,
+    RUNNERS_UP,
+    PASSAGES,
+    STOPS,
+    PASSAGE_REGIONS,
+    DOCUMENT_REGIONS,
+    DOCUMENT_LOCATIONS,
+)
 
 _SMALLEST_SHARE = 0.01
 
@@ -38,18 +49,27 @@ def decode(chain: Chain, problem: Problem, corpus: Report) -> dict[str, pa.Table
     doc = shard.passages["doc"].to_numpy()
     # With no place to hold it, a document's words drift into any region that is empty.
     has_place = np.isin(doc, shard.column("doc")[answers.place >= 0])
+    has_place &= shard.passages["part"].to_numpy() != Part.MATTER
     by_passage = sparse.diags_array(has_place.astype(np.float32), format="csr") @ by_passage
     documents = {"doc_id": shard.doc_ids}
     passages = {"doc_id": shard.doc_ids.take(doc), "start_char": shard.passages["start_char"]}
     membership = sparse.csr_array(
         (np.ones(len(doc)), (doc, np.arange(len(doc)))), shape=(len(shard.doc_ids), len(doc))
     )
-    setting = passage_locations(shard, answers, candidates, _shares(by_passage))
+    setting, confidence = passage_locations(
+        shard, answers, candidates, _shares(by_passage), beliefs.setting
+    )
+    described = {name: shard.passages[name] for name in ("end_char", "chapter")}
+    described |= {
+        "passage": shard.passage_numbers(),
+        "confidence": pa.array(confidence, mask=setting < 0),
+    }
     centre = document_locations(shard, answers, candidates)
     rows = {
         MENTIONS: mention_table(shard, answers, candidates),
         RUNNERS_UP: runner_up_table(shard, beliefs, answers, candidates),
-        PASSAGES: passages | {"end_char": shard.passages["end_char"]} | _at(setting, candidates),
+        PASSAGES: passages | described | _at(setting, candidates),
+        STOPS: stop_table(shard, answers, candidates, beliefs.setting),
         PASSAGE_REGIONS: _regions(passages, by_passage, candidates),
         DOCUMENT_REGIONS: _regions(documents, membership @ by_passage, candidates),
         DOCUMENT_LOCATIONS: documents | _at(centre, candidates),

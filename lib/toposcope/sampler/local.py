@@ -10,7 +10,7 @@ from toposcope.gazetteer.settings import GazetteerSettings
 from toposcope.gazetteer.sources import Gazetteers
 from toposcope.resolver.candidates import Candidates, gather_candidates
 from toposcope.resolver.interface import Resolver
-from toposcope.resolver.loglinear import LogLinear
+from toposcope.resolver.narrative.resolver import Narrative
 from toposcope.resolver.shards import Shard, build_shard
 from toposcope.resolver.weights import FITTED, Weights
 from toposcope.sampler.chains import Chain, Problem, start_chain
@@ -49,7 +49,7 @@ def fit_locally(
     resolver: Resolver | None = None,
 ) -> tuple[list[Chain], Problem, Fit]:
     vocabulary = merge_vocabularies(shard.words for shard in shards)
-    problem = Problem(settings, candidates, vocabulary, resolver or LogLinear())
+    problem = Problem(settings, candidates, vocabulary, resolver or Narrative())
     chains = LocalChains([start_chain(shard, problem) for shard in shards], problem)
     fitted = fit(chains, problem)
     return chains.chains, problem, fitted

@@ -5,16 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from toposcope.core.arrays import Floats, Indices
+from toposcope.core.arrays import Floats, Indices, Mask
 from toposcope.core.compilation import compiled, inlined
-from toposcope.core.ragged import best_of, bounds_by_owner
+from toposcope.core.ragged import best_of, bounds_by_owner, owners_of
+from toposcope.core.topic_lists import Lists, matrix_of
+from toposcope.resolver.answers import RIGHT_KM
 from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.interface import Answers
+from toposcope.resolver.narrative.outline import Part
 from toposcope.resolver.shards import Shard
 from toposcope.sampler.topic_priors import presence
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
-_SETTING_KM = 300.0
+_SETTING_KM, _REGION_KM = 60.0, 300.0
+_LEAST_CONFIDENCE = 0.05
 _WINDOW = 40  # In mentions, on each side of a passage.
 _BORROWED = 0.25  # The weight of a place in the next passage, beside one in the passage itself.
 _CENTRAL_KM = (20.0, 400.0)
@@ -27,19 +31,57 @@ class _Visits(NamedTuple):
     xyz: Floats
 
 
-def passage_locations(
-    shard: Shard, answers: Answers, candidates: Candidates, shares: sparse.csr_array
-) -> Indices:
-    """The candidate that is most central to each passage's regions, or -1.
+class _Expected(NamedTuple):
+    """Where each passage should be: a list of weighted points, and how far they reach."""
 
-    A passage that names no place there takes one from the passages around it.
+    bounds: Indices
+    xyz: Floats
+    share: Floats
+    scale_km: Floats
+
+
+def passage_locations(
+    shard: Shard,
+    answers: Answers,
+    candidates: Candidates,
+    shares: sparse.csr_array,
+    setting: Lists | None,
+) -> tuple[Indices, Floats]:
+    """The candidate at which each passage is set, or -1, and the chance of its being right.
+
+    That is the named place which is most central to the passage's setting or, in a note or a short
+    document, to its regions. A passage that names no place there takes one from those around it.
     """
-    visits = _visits(shard, answers, candidates, "passage")
+    visits, part = _visits(shard, answers, candidates, "passage"), shard.passages["part"].to_numpy()
     doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
-    regions = EARTH_RADIUS_KM * unit_vectors(*candidates.grid.centre(candidates.cells))
     bounds = bounds_by_owner(visits.owner, len(shard.passages))
-    setting = shares.indptr.astype(np.int64), regions[shares.indices], shares.data
-    return _most_central_nearby(doc_bounds, bounds, visits, setting)
+    expected = _expected(shares, setting, part < Part.NOTE, candidates)
+    visit = _most_central_nearby(doc_bounds, bounds, visits, expected)
+    place, passage = np.append(visits.candidate, -1)[visit], owners_of(expected.bounds)
+    apart = np.linalg.norm(
+        np.vstack([visits.xyz, np.zeros(3)])[visit][passage] - expected.xyz, axis=1
+    )
+    near = expected.share / (1 + (apart / (RIGHT_KM + expected.scale_km[passage])) ** 4)
+    confidence = np.bincount(passage, near, len(place)).astype(np.float64)
+    confidence *= np.append(answers.confidence[answers.place >= 0], 0)[visit]
+    # The middle of a country is seldom near where a passage is set.
+    confidence /= np.hypot(1, np.append(candidates.geography.radius_km, 0)[place] / RIGHT_KM / 2)
+    is_lost = (expected.scale_km == _SETTING_KM) & (confidence < _LEAST_CONFIDENCE)
+    return np.where(is_lost | (part == Part.MATTER), -1, place), confidence
+
+
+def _expected(
+    shares: sparse.csr_array, setting: Lists | None, is_told: Mask, candidates: Candidates
+) -> _Expected:
+    xyz = EARTH_RADIUS_KM * unit_vectors(*candidates.grid.centre(candidates.cells))
+    has_setting = np.zeros(len(is_told), bool)
+    if setting is not None:
+        has_setting = is_told & (np.diff(setting.bounds) > 0)
+        parts = (~has_setting, shares), (has_setting, matrix_of(setting, len(candidates.table)))
+        shares = sparse.hstack([rows * kept[:, None] for kept, rows in parts], format="csr")
+        xyz = np.vstack([xyz, candidates.geography.middle])
+    scale = np.where(has_setting, _SETTING_KM, _REGION_KM)
+    return _Expected(shares.indptr.astype(np.int64), xyz[shares.indices], shares.data, scale)
 
 
 def document_locations(shard: Shard, answers: Answers, candidates: Candidates) -> Indices:
@@ -63,9 +105,10 @@ def _visits(shard: Shard, answers: Answers, candidates: Candidates, unit: str) -
 
 @compiled
 def _most_central_nearby(
-    doc_bounds: Indices, bounds: Indices, visits: _Visits, setting: tuple[Indices, Floats, Floats]
+    doc_bounds: Indices, bounds: Indices, visits: _Visits, expected: _Expected
 ) -> Indices:
-    (regions, xyz, share), chosen = setting, np.full(len(bounds) - 1, -1)
+    """For each passage, a visit or -1."""
+    (regions, xyz, share, scale_km), chosen = expected, np.full(len(bounds) - 1, -1)
     for doc in range(len(doc_bounds) - 1):
         first, last = bounds[doc_bounds[doc]], bounds[doc_bounds[doc + 1]]
         for passage in range(doc_bounds[doc], doc_bounds[doc + 1]):
@@ -80,9 +123,10 @@ def _most_central_nearby(
                 if score > best:
                     fit = 1e-6
                     for at in range(regions[passage], regions[passage + 1]):
-                        fit += share[at] * _closeness(visits.xyz, visit, xyz, at, _SETTING_KM)
+                        near = _closeness(visits.xyz, visit, xyz, at, scale_km[passage])
+                        fit += share[at] * near
                     if score * fit > best:
-                        best, chosen[passage] = score * fit, visits.candidate[visit]
+                        best, chosen[passage] = score * fit, visit
     return chosen
 
 

@@ -11,6 +11,7 @@ from toposcope.core.topic_lists import Lists
 from toposcope.gazetteer.grid import positions_in
 from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.interface import Beliefs
+from toposcope.resolver.narrative.outline import Part
 from toposcope.resolver.shards import Shard
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
@@ -22,6 +23,7 @@ _AREA_WINDOW = 2  # In passages.
 _AGREEMENT_KM = 350.0
 _MOST_REGIONS = 6
 _NEIGHBOUR_SHARE = 0.01
+_SETTING_WEIGHT, _NOTE_SETTING_WEIGHT = 3.0, 0.3  # Beside one name in the passage.
 _REPETITION = 0.7
 _DEMONYM_WEIGHT = 0.2
 _ASIDE_WEIGHT = 1e-5  # Not 0: a document that is one long list still has its places.
@@ -89,7 +91,7 @@ def full_priors(
     likely = _Likely(bounds_by_owner(passage, len(shard.passages)), passage, candidate, weight)
     world = _map(candidates)
     doc_bounds = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
-    priors = _priors(doc_bounds, likely, world, backgrounds)
+    priors = _priors(doc_bounds, (likely, _setting(shard, beliefs, world)), world, backgrounds)
     aside = shard.column("aside")
     kept = ~aside[mention]
     meant = bounds_by_owner(mention[kept], len(aside)), candidate[kept], probability[kept]
@@ -116,6 +118,16 @@ def presence(shard: Shard, candidates: Candidates, mention: Indices, candidate: 
     return np.asarray(weight[mention] / (1 + radius / 300))
 
 
+def _setting(shard: Shard, beliefs: Beliefs, world: _Map) -> Lists:
+    """The topics of each passage's setting, where it has one. A note is set where its names are."""
+    part = shard.passages["part"].to_numpy()
+    if beliefs.setting is None:
+        return Lists(np.zeros(len(part) + 1, np.int64), world.topic[:0], np.zeros(0, np.float32))
+    bounds, state, chance = beliefs.setting
+    weight = np.where(part >= Part.NOTE, _NOTE_SETTING_WEIGHT, _SETTING_WEIGHT)[owners_of(bounds)]
+    return Lists(bounds, world.topic[state], (weight * chance).astype(np.float32))
+
+
 def _map(candidates: Candidates) -> _Map:
     grid, cells = candidates.grid, candidates.cells
     return _Map(
@@ -128,7 +140,10 @@ def _map(candidates: Candidates) -> _Map:
 
 
 @compiled
-def _priors(doc_bounds: Indices, likely: _Likely, world: _Map, backgrounds: int) -> Lists:
+def _priors(
+    doc_bounds: Indices, named: tuple[_Likely, Lists], world: _Map, backgrounds: int
+) -> Lists:
+    likely, setting = named
     regions, passages = len(world.xyz), doc_bounds[-1]
     room = passages * (_MOST_REGIONS + 8 + backgrounds)
     bounds = np.zeros(passages + 1, np.int64)
@@ -138,9 +153,13 @@ def _priors(doc_bounds: Indices, likely: _Likely, world: _Map, backgrounds: int)
         first = likely.passage_bounds[doc_bounds[doc]]
         last = likely.passage_bounds[doc_bounds[doc + 1]]
         for passage in range(doc_bounds[doc], doc_bounds[doc + 1]):
-            low = max(first, likely.passage_bounds[passage] - _WINDOW)
-            high = min(last, likely.passage_bounds[passage + 1] + _WINDOW)
-            count = _collect(likely, low, high, passage, world, mass, touched)
+            count = 0
+            for at in range(setting.bounds[passage], setting.bounds[passage + 1]):
+                count = _add(mass, touched, count, setting.topic[at], setting.weight[at])
+            window = 0 if count else _WINDOW  # A setting already holds what is named around.
+            low = max(first, likely.passage_bounds[passage] - window)
+            high = min(last, likely.passage_bounds[passage + 1] + window)
+            count = _collect(likely, (low, high, passage), world, (mass, touched, count))
             shares = _agreed(touched[:count], mass, world.xyz)
             for _ in range(min(count, _MOST_REGIONS)):
                 best = shares.argmax()
@@ -160,10 +179,10 @@ def _priors(doc_bounds: Indices, likely: _Likely, world: _Map, backgrounds: int)
 
 @inlined
 def _collect(
-    likely: _Likely, low: int, high: int, passage: int, world: _Map, mass: Floats, touched: Indices
+    likely: _Likely, span: tuple[int, int, int], world: _Map, sums: tuple[Floats, Indices, int]
 ) -> int:
     """Add up the weights by topic: first the points, then the areas, which follow the points."""
-    count = 0
+    (low, high, passage), (mass, touched, count) = span, sums
     for areas in (False, True):
         for entry in range(low, high):
             candidate, apart = likely.candidate[entry], abs(likely.passage[entry] - passage)

@@ -23,6 +23,7 @@ _SETTING = (
     ("place", TEXT, "That place's name."),
     *_POINT,
 )
+_PASSAGE = ("passage", INT, "The number of the passage in its document, from 1.")
 _SHARE = (("cell", INT, "The region."), ("share", REAL, "Its share. They add up to 1."))
 
 MENTIONS = Table(
@@ -36,14 +37,21 @@ MENTIONS = Table(
             "resolved_to",
             TEXT,
             "`place` (a gazetteer entry), `region` (no entry fits, but the text around it says "
-            "roughly where) or `none` (no coordinates).",
+            "roughly where: a guess) or `none` (no coordinates).",
         ),
         *_PLACE,
         *_POINT,
         ("confidence", REAL, "The probability that the point is within 161 km of the true one."),
+        (
+            "radius_km",
+            REAL,
+            "How far the place extends. For a guess, its uncertainty: about two in three places "
+            "lie within this distance of the point.",
+        ),
         ("demonym", FLAG, "Whether it is a word such as Kenyan and not a name such as Kenya."),
         ("listed", FLAG, "Whether it stands in an index or table of contents, and is no visit."),
         ("page", TEXT, "The printed page, where the source marks pages."),
+        _PASSAGE,
     ),
 )
 RUNNERS_UP = Table(
@@ -60,7 +68,7 @@ RUNNERS_UP = Table(
 )
 DOUBTFUL_NAMES = Table(
     "doubtful_names",
-    "The names that the gazetteer lacks or the model doubts, the most worth correcting first.",
+    "The names whose answers are likeliest to mislead, the most worth correcting first.",
     (
         ("rank", INT, "From 1."),
         ("name", TEXT, "The name as it is most often written."),
@@ -72,13 +80,38 @@ DOUBTFUL_NAMES = Table(
         ("lat", REAL, "The commonest answer's latitude."),
         ("lon", REAL, "Its longitude."),
         ("confidence", REAL, "The mean confidence of these mentions."),
-        ("doc_id", TEXT, "A document to look it up in."),
+        ("doc_id", TEXT, "The document in which it does most damage."),
+        ("damage", REAL, "About how many wrong or missing points a correction would mend."),
+        ("start_char", INT, "Where its most doubtful mention in that document starts."),
+        ("context", TEXT, "A line of text around that mention."),
     ),
 )
 PASSAGES = Table(
     "passages",
     "The stretches of a few hundred words that each document is cut into, and where each is set.",
-    (_DOC_ID, *_SPAN, *_SETTING),
+    (
+        _DOC_ID,
+        *_SPAN,
+        *_SETTING,
+        _PASSAGE,
+        ("chapter", TEXT, "The heading of its chapter, if it is in one."),
+        ("confidence", REAL, "The probability that it is set within 161 km of that point."),
+    ),
+)
+STOPS = Table(
+    "stops",
+    "Where the traveller is, in the order of the text. A document that is no journey has none.",
+    (
+        _DOC_ID,
+        ("stop", INT, "Its number in the document, from 1."),
+        *_PLACE[:2],
+        *_POINT[:2],
+        ("start_char", INT, "Where the sentence starts that shows the traveller there."),
+        _SPAN[1],
+        _PASSAGE,
+        ("passages", INT, "How many passages it is from there to the next stop."),
+        ("confidence", REAL, "How likely one of its mentions is to show the traveller there."),
+    ),
 )
 PLACES = Table(
     "places",
@@ -86,8 +119,9 @@ PLACES = Table(
     (
         *_PLACE,
         *_POINT,
-        ("mentions", LONG, "How often it is mentioned."),
+        ("mentions", LONG, "How often it is named, apart from demonyms and index entries."),
         ("documents", LONG, "In how many documents."),
+        ("demonyms", LONG, "How often a word such as Kenyan stands for it, outside an index."),
     ),
 )
 PASSAGE_REGIONS = Table(
@@ -113,6 +147,7 @@ TABLES = (
     DOUBTFUL_NAMES,
     PLACES,
     PASSAGES,
+    STOPS,
     PASSAGE_REGIONS,
     DOCUMENT_REGIONS,
     TRACE,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 
 from toposcope.corpus.metadata import metadata_columns
@@ -15,11 +15,9 @@ from toposcope.schema.geography import (
     PLACES,
     TRACE,
 )
+from toposcope.stages.doubtful_names import doubtful_names
 from toposcope.stages.sampling.distributed import Model
 from toposcope.store.runs import Draft
-
-_DOUBTFUL_BELOW = 0.6
-_MOST_DOUBTFUL = 100_000
 
 
 def write_geography(
@@ -27,11 +25,12 @@ def write_geography(
 ) -> tuple[DataFrame, pa.Table]:
     """Write the tables, and return `mentions` and `places`, the most mentioned place first."""
     tables = dict(model.tables)
-    draft.extend(DOCUMENTS.name, _documents(tagged, metadata, tables.pop(DOCUMENT_LOCATIONS.name)))
+    located = _documents(tagged, metadata, tables.pop(DOCUMENT_LOCATIONS.name))
+    documents = draft.extend(DOCUMENTS.name, located)
     stored = {name: draft.extend(name, rows) for name, rows in tables.items()}
     places = _places(stored[MENTIONS.name])
     draft.write_arrow(PLACES.name, places)
-    draft.write(DOUBTFUL_NAMES.name, _doubtful_names(stored[MENTIONS.name]))
+    draft.write_arrow(DOUBTFUL_NAMES.name, doubtful_names(stored[MENTIONS.name], documents))
     trace = zip(TRACE.schema.names, zip(*model.fit.trace, strict=True), strict=True)
     draft.write_arrow(TRACE.name, TRACE.of(dict(trace)))
     return stored[MENTIONS.name], places
@@ -44,32 +43,15 @@ def _documents(tagged: DataFrame, metadata: Mapping[str, str], locations: DataFr
 
 
 def _places(mentions: DataFrame) -> pa.Table:
-    described = [f.min(name).alias(name) for name in PLACES.schema.names[1:-2]]
-    counted = f.count("*").alias("mentions"), f.count_distinct("doc_id").alias("documents")
-    places = mentions.where(f.col("resolved_to") == "place").groupBy("place_id")
-    rows = places.agg(*described, *counted).toArrow().cast(PLACES.schema)
-    return rows.sort_by([("mentions", "descending"), ("place_id", "ascending")])
-
-
-def _doubtful_names(mentions: DataFrame) -> DataFrame:
-    """Ranked by how many mentions a correction can be expected to give a place."""
-    is_place = f.col("resolved_to") == "place"
-    is_plain = ~f.col("demonym") & ~f.col("listed")
-    doubtful = mentions.where(is_plain & (~is_place | (f.col("confidence") < _DOUBTFUL_BELOW)))
-    written = f.trim(f.regexp_replace("text", r"[\s_]+", " "))
-    answer = f.struct("resolved_to", "place_id", f.col("name").alias("place"), "lat", "lon")
-    # Whole numbers add up the same in any order, so the ranks do not depend on the cores.
-    confidence = f.round(f.col("confidence") * 1e6).cast("long")
-    names = doubtful.groupBy(f.lower(written).alias("key")).agg(
-        f.mode(written, deterministic=True).alias("name"),
-        f.count("*").alias("mentions"),
-        f.count_distinct("doc_id").alias("documents"),
-        f.mode(answer, deterministic=True).alias("answer"),
-        (f.sum(confidence) / f.count("*") / 1e6).alias("confidence"),
-        f.mode("doc_id", deterministic=True).alias("doc_id"),
-        f.sum(f.when(is_place, 1_000_000 - confidence).otherwise(1_000_000)).alias("doubt"),
+    counts = "mentions", "documents", "demonyms"
+    described = [f.min(name).alias(name) for name in PLACES.schema.names[1:] if name not in counts]
+    is_name = ~f.col("demonym") & ~f.col("listed")
+    counted = (
+        f.count_if(is_name).alias("mentions"),
+        f.count_distinct(f.when(is_name, f.col("doc_id"))).alias("documents"),
+        f.count_if(f.col("demonym") & ~f.col("listed")).alias("demonyms"),
     )
-    order = f.desc("doubt"), f.asc("key")
-    ranked = names.orderBy(*order).limit(_MOST_DOUBTFUL).select("*", "answer.*")
-    ranked = ranked.withColumn("rank", f.row_number().over(Window.orderBy(*order)))
-    return ranked.select(*DOUBTFUL_NAMES.schema.names)
+    places = mentions.where(f.col("resolved_to") == "place").groupBy("place_id")
+    rows = places.agg(*described, *counted).select(*PLACES.schema.names).toArrow()
+    rows = rows.cast(PLACES.schema)
+    return rows.sort_by([("mentions", "descending"), ("place_id", "ascending")])

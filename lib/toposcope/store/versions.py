@@ -20,6 +20,7 @@ _ACCOUNTED_FOR = ("corpus", "tagging", "gazetteer", "model", "store", "spark", "
 
 
 def versions_of(settings: Settings, gazetteers: Gazetteers) -> dict[str, str]:
+    from toposcope.resolver.narrative.weights import FITTED as NARRATIVE
     from toposcope.resolver.weights import FITTED
     from toposcope.tagging.taggers import tagger_version
 
@@ -27,7 +28,7 @@ def versions_of(settings: Settings, gazetteers: Gazetteers) -> dict[str, str]:
     return {
         "tagger": key_of(tagger_version(settings.tagging)),
         "gazetteer": gazetteers.fingerprint(),
-        "model": key_of(asdict(settings.model), FITTED),
+        "model": key_of(asdict(settings.model), FITTED, NARRATIVE),
         "settings": key_of(others),
         "toposcope": code_version(),
     }

@@ -1,0 +1,108 @@
+"""How likely a long document's answers are to be right, the tagger's mistakes included."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from toposcope.core.arrays import Floats, Indices, Mask
+from toposcope.gazetteer.variants import Variant
+from toposcope.resolver.answers import Chosen
+from toposcope.resolver.interface import Choices
+from toposcope.resolver.narrative.guesses import BESIDE, ELSEWHERE, SETTING, Estimates
+from toposcope.resolver.narrative.observations import renown
+from toposcope.resolver.narrative.travel_cues import Cue
+from toposcope.resolver.weights import Feature
+
+_LOCATIVE = Cue.AT | Cue.IN | Cue.TO | Cue.FROM | Cue.ARRIVING | Cue.LEAVING | Cue.SETTLEMENT
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What is known of each mention once its answer is chosen."""
+
+    choices: Choices
+    chosen: Chosen  # Of each group.
+    name: Indices  # Its name's number in its document.
+    estimates: Estimates  # Of each name.
+    local: Floats  # The log odds by its wording that it is near the setting.
+    near: Floats  # How near its place is to the setting, from 0 to 1.
+    support: Floats  # How many sure places show the setting of its passage.
+
+    @cached_property
+    def group(self) -> Indices:
+        return self.choices.groups.of_mention
+
+    @cached_property
+    def uses(self) -> Floats:
+        return np.bincount(self.name)[self.name].astype(np.float64)
+
+    @cached_property
+    def _travel(self) -> Indices:
+        return np.asarray(self.choices.shard.column("travel"))
+
+    def has(self, cues: int) -> Mask:
+        return self._travel & cues > 0
+
+    def usually(self, values: Floats | Mask, prior: float = 0.0) -> Floats:
+        """The mean over its name's mentions, and one more that has the value `prior`."""
+        return (np.bincount(self.name, values)[self.name] + prior) / (self.uses + 1)
+
+    def of_place(self, values: Floats | Mask) -> Floats:
+        return np.append(values, 0)[self.chosen.point][self.group]
+
+    def agreeing(self, kind: int) -> Floats:
+        return self.estimates.agreeing[self.name, kind]
+
+    def against(self, kind: int) -> Floats:
+        return self.estimates.mass[self.name, kind] - self.agreeing(kind)
+
+    def matches(self, pattern: str) -> Mask:
+        return np.asarray(pc.match_substring_regex(self.choices.shard.mentions["text"], pattern))
+
+
+def _locative(outcomes: Outcomes) -> Floats:
+    """People are at, in and from places, and not the persons and tribes that are taken for them."""
+    return np.log(outcomes.usually(outcomes.has(_LOCATIVE), 0.3) + 0.05)
+
+
+def _is_inexact(outcomes: Outcomes) -> Floats:
+    variant = outcomes.choices.candidates.table["variant"].to_numpy()
+    return outcomes.of_place(variant > Variant.REWORDED)
+
+
+PLACE: tuple[Feature[Outcomes], ...] = (
+    Feature("place", 1.0, lambda o: np.ones(len(o.name))),
+    Feature("place_chance", 0.4, lambda o: o.chosen.log_odds[o.group]),
+    Feature("place_near", 1.0, lambda o: np.sqrt(o.near)),
+    Feature("place_renown", 0.1, lambda o: o.of_place(renown(o.choices.candidates))),
+    Feature("place_wide", 0.0, lambda o: np.log1p(o.chosen.radius_km[o.group] / 200)),
+    Feature("place_inexact", -0.5, _is_inexact),
+    Feature("place_locative", 0.5, _locative),
+    Feature("place_preposition", 0.5, lambda o: o.has(_LOCATIVE | Cue.OF | Cue.TOWARDS)),
+    Feature("place_crowded", 0.3, lambda o: o.has(Cue.CROWDED)),
+    Feature("place_attribute", -0.3, lambda o: o.has(Cue.ATTRIBUTE)),
+    Feature("place_uses", 0.1, lambda o: np.log(o.uses)),
+)
+GUESS: tuple[Feature[Outcomes], ...] = (
+    Feature("guess", -1.0, lambda o: np.ones(len(o.name))),
+    Feature(
+        "guess_setting",
+        2.0,
+        lambda o: o.agreeing(SETTING) / (o.estimates.mass[o.name, SETTING] + 1e-9),
+    ),
+    Feature("guess_beside", 0.5, lambda o: np.log1p(o.agreeing(BESIDE))),
+    Feature("guess_not_beside", -1.5, lambda o: np.log1p(o.against(BESIDE) / o.uses)),
+    Feature("guess_elsewhere", 0.5, lambda o: o.agreeing(ELSEWHERE)),
+    Feature("guess_not_elsewhere", -0.5, lambda o: np.log1p(o.against(ELSEWHERE))),
+    Feature("guess_spread", -0.4, lambda o: np.log1p(o.estimates.spread_km[o.name] / 100)),
+    Feature("guess_support", 0.4, lambda o: np.log(o.usually(o.support) + 0.1)),
+    Feature("guess_wording", 0.5, lambda o: o.usually(o.local)),
+    Feature("guess_locative", 0.5, _locative),
+    Feature("guess_uses", 0.1, lambda o: np.log(o.uses)),
+    Feature("guess_words", 0.3, lambda o: o.matches(r"\S\s+\S")),
+    Feature("guess_plural", -0.5, lambda o: o.matches("s$") * o.usually(o.has(Cue.ARTICLE))),
+    Feature("guess_apparatus", -1.0, lambda o: o.has(Cue.APPARATUS)),
+    Feature("guess_namesakes", -0.3, lambda o: np.diff(o.choices.groups.bounds)[o.group] > 0),
+)
