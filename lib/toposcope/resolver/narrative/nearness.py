@@ -56,7 +56,8 @@ def measure_nearness(
         groups.doc[group] * np.int64(len(where.radius_km)) + candidate, return_inverse=True
     )
     route = _on_route(*np.divmod(pairs, len(where.radius_km)), lists_of(stays), where)
-    return Nearness(*_near(group, candidate, around, where), route[inverse])
+    local, regional, wide = _near(group, candidate, around, where)
+    return Nearness(local, regional, wide, route[inverse])
 
 
 def near_setting(

@@ -158,7 +158,7 @@ def _without_contents(
     """Leave out a run of close headings at the start, up to where their numbering starts again."""
     starts = paragraphs.bounds[headings]
     numbers = [_NUMBER.match(_text(tokens, paragraphs, at).lower()) for at in headings]
-    labels = [number and number[1] for number in numbers]
+    labels = [number[1] if number else "" for number in numbers]
     is_entry = np.diff(starts, append=span[1]) < _ENTRY_TOKENS
     early = int(np.searchsorted(starts, span[0] + _LARGEST_APPARATUS * (span[1] - span[0])))
     again = (at for at in range(2, min(early + 1, len(labels))) if labels[at] in labels[:2])

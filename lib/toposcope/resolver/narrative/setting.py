@@ -10,7 +10,7 @@ A passage may also be a digression, which limits what it can say. So one page of
 names does not move the setting, and several pages that agree do.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -79,13 +79,13 @@ def follow(
 
 
 @inlined
-def beyond_km(squared_km: float, radius_km: float) -> float:
+def beyond_km(squared_km: Any, radius_km: Any) -> Any:
     """How far a point lies outside a place."""
     return max(np.sqrt(squared_km) - np.float32(0.8) * radius_km, np.float32(0))
 
 
 @inlined
-def falloff(km: float, scale_km: float) -> float:
+def falloff(km: Any, scale_km: Any) -> Any:
     """1 at no distance, and a quarter at the scale."""
     root = scale_km * scale_km / (scale_km * scale_km + km * km)
     return root * root

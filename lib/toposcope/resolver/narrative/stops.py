@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
-from toposcope.core.arrays import Flags, Floats, Indices, Mask
+from toposcope.core.arrays import Counts, Flags, Floats, Indices, Mask
 from toposcope.core.compilation import compiled
 from toposcope.core.ragged import best_of, bounds_by_owner
 from toposcope.core.topic_lists import Lists
@@ -69,7 +69,7 @@ class Visits:
         return np.asarray(self.shard.column("travel")[self.mention])
 
     @cached_property
-    def counts(self) -> tuple[Floats, Floats]:
+    def counts(self) -> tuple[Counts, Counts]:
         """How often each one's place is named around it, and in all of its document."""
         doc, passage = (self.shard.column(name)[self.mention] for name in ("doc", "passage"))
         _, same = np.unique(doc * np.int64(2**32) + self.identity, return_inverse=True)
