@@ -5,48 +5,21 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import BinaryIO
 
 from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Reject
-from toposcope.corpus.jsonl import read_jsonl
-from toposcope.corpus.lgl import read_lgl
 from toposcope.corpus.markup import root_tag
 from toposcope.corpus.mediawiki import read_mediawiki
 from toposcope.corpus.own_files import OWN_FILE, is_own_file
-from toposcope.corpus.parquet import read_parquet
-from toposcope.corpus.plain import read_plain
+from toposcope.corpus.readers import Format, formats_for
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.corpus.source import WHOLE, Companions, Items, Part, Source
-from toposcope.corpus.tabular import read_table
-from toposcope.corpus.tei import read_tei
-from toposcope.corpus.trconll import read_trconll
-from toposcope.corpus.webpages import read_html
 from toposcope.corpus.wikimedia import BESIDE_A_DUMP, GEO_TAGS_NAME
 from toposcope.files.archives import ARCHIVES, Unpacker
 from toposcope.files.compression import DECOMPRESSORS
 
-Reader = Callable[[Source], Items]
-
-READERS: dict[str, Reader] = {
-    **dict.fromkeys(("", ".txt", ".text", ".utf8", ".md", ".markdown", ".rst"), read_plain),
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_jsonl),
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".xlsx", ".xlsm"), read_table),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
-    ".parquet": read_parquet,
-}
-# An XML file's root element decides, in lower case.
-XML_READERS: dict[str, Reader] = {
-    **dict.fromkeys(("tei", "tei.2", "teicorpus", "teicorpus.2"), read_tei),
-    **dict.fromkeys(("corpus", "doc"), read_trconll),
-    "articles": read_lgl,
-    "mediawiki": read_mediawiki,
-    "html": read_html,
-}
-
-_XML = (".xml", ".tei")
-_SHARING = (read_jsonl, read_parquet, read_mediawiki)  # These read only their `Source.part`.
+_XML_HEAD = 1 << 20  # A DTD may come before the root element.
 _TO_CONVERT = frozenset(".pdf .doc .docx .odt .rtf .epub .xls .ods .7z .rar".split())
 _HOUSEKEEPING = re.compile(
     r"(^|/)(\.[^/]*|~\$[^/]*|thumbs\.db|desktop\.ini|_success|_(common_)?metadata)$"
@@ -74,13 +47,9 @@ def read_stream(
 def most_parts(name: str) -> int:
     """How many tasks can usefully share a file with this name."""
     stem, suffix = split_suffix(name)
-    if suffix in (".xml", ".parquet", ".zip") or (suffix, split_suffix(stem)[1]) == (
-        ".bz2",
-        ".xml",
-    ):
+    if suffix == ".zip" or (suffix, split_suffix(stem)[1]) == (".bz2", ".xml"):
         return 1 << 20
-    # Each part of a JSON Lines file passes over the lines before its own, to number its rows.
-    return 8 if READERS.get(suffix) is read_jsonl else 1
+    return max((one.parts for one in formats_for(suffix)), default=1)
 
 
 def may_be_read(name: str) -> bool:
@@ -89,11 +58,15 @@ def may_be_read(name: str) -> bool:
 
 def holds_one_document(name: str) -> bool:
     """Whether the name alone says that the file is one document, with the name as its id."""
-    return READERS.get(split_suffix(name)[1]) in (read_plain, read_html)
+    return _holds(name) == "text"
 
 
 def holds_rows(name: str) -> bool:
-    return READERS.get(split_suffix(name)[1]) in (read_jsonl, read_table, read_parquet)
+    return _holds(name) == "rows"
+
+
+def _holds(name: str) -> str:
+    return next((one.holds for one in formats_for(split_suffix(name)[1]) if not one.roots), "")
 
 
 def split_suffix(name: str) -> tuple[str, str]:
@@ -128,11 +101,11 @@ def _refusal(form: str, name: str) -> Reject | None:
         return Reject(name, "it is a hidden or system file", skipped=True)
     if BESIDE_A_DUMP.search(name) or GEO_TAGS_NAME.search(name):
         return Reject(name, "it comes with a MediaWiki dump, and holds no articles", skipped=True)
+    if formats_for(suffix) or suffix in DECOMPRESSORS or suffix in ARCHIVES:
+        return None
     if suffix in _TO_CONVERT:
         return Reject(name, f"there is no reader for {suffix} files; convert or unpack it first")
-    if not any(suffix in known for known in (READERS, _XML, DECOMPRESSORS, ARCHIVES)):
-        return Reject(name, f"there is no reader for {suffix} files", skipped=True)
-    return None
+    return Reject(name, f"there is no reader for {suffix} files", skipped=True)
 
 
 def _read_as(form: str, source: Source, unpacker: Unpacker) -> Items:
@@ -153,22 +126,19 @@ def _read_as(form: str, source: Source, unpacker: Unpacker) -> Items:
                 yield from _read_as(form, replace(source, stream=stream, part=WHOLE), unpacker)
     elif is_own_file(suffix, source.head()):
         yield from [Reject(source.name, OWN_FILE, skipped=True)] * (source.part.index == 0)
-    else:
-        reader = _xml_reader(source) if suffix in _XML else READERS[suffix]
-        if not suffix and reader is read_plain:
-            reader = partial(read_plain, may_be_binary=True)
-        if source.part.index == 0 or reader in _SHARING:
-            yield from reader(source)
+    elif not (found := _format(suffix, source)):
+        root = root_tag(source.head(_XML_HEAD))
+        problem = f"its root element is <{root}>" if root else "it is not XML"
+        reason = f"{problem}; XML must be TEI, MediaWiki, TR-CoNLL, LGL or XHTML"
+        yield from [Reject(source.name, reason)] * (source.part.index == 0)
+    elif source.part.index == 0 or found.parts > 1:
+        yield from found.read(source)
 
 
-def _xml_reader(source: Source) -> Reader:
-    root = root_tag(source.head(1 << 20))
-
-    def refuse(source: Source) -> Items:
-        found = f"its root element is <{root}>" if root else "it is not XML"
-        raise InputError(f"{found}; XML must be TEI, MediaWiki, TR-CoNLL, LGL or XHTML")
-
-    return XML_READERS.get(root, refuse)
+def _format(suffix: str, source: Source) -> Format | None:
+    formats = formats_for(suffix)
+    root = root_tag(source.head(_XML_HEAD)) if any(one.roots for one in formats) else ""
+    return next((one for one in formats if not one.roots or root in one.roots.split()), None)
 
 
 def _dump_head(source: Source) -> bytes | None:
