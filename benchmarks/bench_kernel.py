@@ -18,7 +18,8 @@ import tomotopy
 from books import BOOKS, DATA, read_documents, untagged_shard
 from scipy import sparse
 
-from toposcope.core.ragged import Array, owners_of
+from toposcope.core.arrays import Indices
+from toposcope.core.ragged import owners_of
 from toposcope.core.topic_lists import lists_of
 from toposcope.resolver.shards import Shard
 from toposcope.sampler import counts, kernel
@@ -32,7 +33,7 @@ class Result(NamedTuple):
     log_likelihood: float
 
 
-def log_likelihood(passages: Array, words: Array, topics: Array, size: int) -> float:
+def log_likelihood(passages: Indices, words: Indices, topics: Indices, size: int) -> float:
     """log p(words, topics) per token, by one formula for every sampler."""
     ones = np.ones(len(topics))
     by_passage = sparse.csr_array((ones, (passages, topics)), (passages.max() + 1, size))

@@ -16,7 +16,8 @@ from books_run import books_run
 from scipy import sparse
 
 import toposcope
-from toposcope.core.ragged import Array, owners_of
+from toposcope.core.arrays import Floats, Indices
+from toposcope.core.ragged import owners_of
 from toposcope.gazetteer.grid import Grid
 from toposcope.query.locating import Locator, context_factors
 from toposcope.sampler.decoding import decode
@@ -79,7 +80,7 @@ def split(run: Run) -> tuple[pa.Table, pd.DataFrame]:
     return pa.Table.from_pylist(train, TAGGED), pd.DataFrame(test, columns=columns)
 
 
-def counts_of(words: pa.Array, grid: Grid, cells: Array, matrix: sparse.csr_array) -> Counts:
+def counts_of(words: pa.Array, grid: Grid, cells: Indices, matrix: sparse.csr_array) -> Counts:
     tokens = matrix.sum(axis=0)
     rows, used = np.flatnonzero(matrix.sum(axis=1)), np.flatnonzero(tokens)
     regions = Regions(grid, cells[used], tokens[used])
@@ -134,7 +135,7 @@ def bags(counts: Counts, test: pd.DataFrame) -> sparse.csr_array:
     return sparse.csr_array(entries, (len(test), len(number)))
 
 
-def by_locator(counts: Counts, texts: sparse.csr_array, locator: Locator) -> Array:
+def by_locator(counts: Counts, texts: sparse.csr_array, locator: Locator) -> Indices:
     matrix, regions = counts.matrix, counts.regions
     spread = distributions(Uses(matrix.indptr, matrix.indices, matrix.data), regions)
     evidence = locator.evidence(matrix, spread.geographic, regions)
@@ -142,7 +143,7 @@ def by_locator(counts: Counts, texts: sparse.csr_array, locator: Locator) -> Arr
     return regions.cells[[locator.posterior(evidence, own, regions).argmax() for own in words]]
 
 
-def by_likelihood(counts: Counts, texts: sparse.csr_array, smoothing: float) -> Array:
+def by_likelihood(counts: Counts, texts: sparse.csr_array, smoothing: float) -> Indices:
     found, regions = counts.matrix.copy(), counts.regions
     found.data = np.log1p(found.data / smoothing)
     absent = np.log(smoothing / (regions.tokens + smoothing * len(counts.words)))
@@ -150,14 +151,14 @@ def by_likelihood(counts: Counts, texts: sparse.csr_array, smoothing: float) -> 
     return regions.cells[(scores + np.log(regions.share)).argmax(axis=1)]
 
 
-def by_mixture(counts: Counts, texts: sparse.csr_array) -> Array:
+def by_mixture(counts: Counts, texts: sparse.csr_array) -> Indices:
     given_word = sparse.diags_array(1 / counts.matrix.sum(axis=1)) @ counts.matrix
     return counts.regions.cells[(texts @ given_word).toarray().argmax(axis=1)]
 
 
 def guesses(
     test: pd.DataFrame, ours: Counts, by_cell: Counts, paper: Counts
-) -> Iterator[tuple[str, list[Array]]]:
+) -> Iterator[tuple[str, list[Floats]]]:
     """Each method's cells. A baseline may have several variants, and is scored by its best."""
     yield "toposcope", [by_locator(ours, bags(ours, test), Locator())]
     texts = bags(by_cell, test)
@@ -167,7 +168,7 @@ def guesses(
     yield "the book's main region", [test.main_cell.to_numpy(int)]
 
 
-def scores(test: pd.DataFrame, centre: Callable, cells: Array, unseen: bool) -> list[float]:
+def scores(test: pd.DataFrame, centre: Callable, cells: Indices, unseen: bool) -> list[float]:
     km = distance_km(*centre(cells), test.lat, test.lon)[test.unseen == unseen]
     return [(km <= 1000).mean(), (km <= 300).mean(), np.median(km)]
 

@@ -11,7 +11,7 @@ from scipy import sparse, stats
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils.extmath import randomized_svd
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.query.database import Database
 from toposcope.query.locating import read_uses
 from toposcope.query.similarity import MEASURES, ground, similarities
@@ -47,7 +47,7 @@ def passages(db: Database) -> Iterator[list[str]]:
     return (words_of(texts[doc_id][start:end]) for doc_id, start, end in spans)
 
 
-def lsa(texts: list[list[str]], words: list[str]) -> Array:
+def lsa(texts: list[list[str]], words: list[str]) -> Floats:
     """Log-entropy weights on words by passages, and a truncated SVD."""
     counts = CountVectorizer(analyzer=list, vocabulary=words, dtype=np.float32).transform(texts)
     counts = sparse.csr_array(counts.T)
@@ -60,7 +60,7 @@ def lsa(texts: list[list[str]], words: list[str]) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 
-def likeness(db: Database, number: dict[str, int], uses: sparse.csr_array, dense: Array) -> None:
+def likeness(db: Database, number: dict[str, int], uses: sparse.csr_array, dense: Floats) -> None:
     grounded = ground(uses, db.regions)
     for file in ("wordsim353.tsv", "simlex999.txt"):
         lines = Path(datapath(file)).read_text().lower().splitlines()

@@ -20,7 +20,8 @@ from pyspark.ml.linalg import SparseVector
 from pyspark.sql import SparkSession
 from scipy import sparse
 
-from toposcope.core.ragged import Array, owners_of
+from toposcope.core.arrays import Floats
+from toposcope.core.ragged import owners_of
 from toposcope.corpus.documents import DOCUMENT, Document, read_batch
 from toposcope.sampler.local import embedded_candidates
 from toposcope.sampler.settings import ModelSettings
@@ -37,7 +38,7 @@ class Priors(NamedTuple):
     beta: float
 
 
-def perplexity(topics: Array, held_out: sparse.csr_array, alpha: Array | float) -> float:
+def perplexity(topics: Floats, held_out: sparse.csr_array, alpha: Floats | float) -> float:
     """`topics` is words by topics, in any scale."""
     topics, generator = topics / topics.sum(axis=0), np.random.default_rng(0)
     seen = generator.binomial(held_out.data.astype(int), 0.5)
@@ -54,7 +55,7 @@ def perplexity(topics: Array, held_out: sparse.csr_array, alpha: Array | float) 
 
 def run_mllib(
     spark: SparkSession, counts: sparse.csr_array, priors: Priors, optimiser: str, iterations: int
-) -> tuple[float, Array, Array]:
+) -> tuple[float, Floats, Floats]:
     """Seconds, topics and alpha. The online optimiser learns an alpha for each topic."""
     rows = zip(
         *(np.split(part, counts.indptr[1:-1]) for part in (counts.indices, counts.data)),
@@ -86,7 +87,7 @@ def run_mllib(
 
 def run_ours(
     spark: SparkSession, counts: sparse.csr_array, words: pa.Array, priors: Priors, sweeps: int
-) -> tuple[float, Array]:
+) -> tuple[float, Floats]:
     spelt = np.repeat(np.array(words)[counts.indices], counts.data.astype(int))
     texts = np.split(spelt, np.cumsum(counts.sum(axis=1), dtype=int)[:-1])
     batch = read_batch(("", Document(str(n), " ".join(t), lang="en")) for n, t in enumerate(texts))

@@ -19,7 +19,7 @@ from skbio.stats.distance import DistanceMatrix
 from skbio.stats.distance import mantel as skbio_mantel
 
 from toposcope import stats
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 
 PERMUTATIONS, REPLICATES = 9999, 1999
 
@@ -40,7 +40,7 @@ def scaled(work: Callable[[int], object], draws: int, wanted: int) -> float:
     return one + (seconds(work, draws) - one) / (draws - 1) * (wanted - 1)
 
 
-def indexing(x: Array, y: Array, replicates: int) -> Array:
+def indexing(x: Floats, y: Floats, replicates: int) -> Floats:
     """The post's percentile intervals for r and the slope. It does not studentise."""
     random, upper = np.random.default_rng(0), np.triu(np.ones(x.shape, bool), 1)
     estimates = []

@@ -3,26 +3,53 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 
 EARTH_RADIUS_KM = 6371.0088
 
 
-def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> Array:
-    """Points in degrees as vectors of length 1, along the last axis."""
+def unit_vectors(lat: ArrayLike, lon: ArrayLike) -> Floats:
+    """Points as vectors of length 1: (cos lat cos lon, cos lat sin lon, sin lat).
+
+    Parameters
+    ----------
+    lat, lon : array_like
+        Degrees.
+
+    Returns
+    -------
+    ndarray, shape (..., 3)
+
+    Examples
+    --------
+    >>> unit_vectors(0, 90).round().tolist()
+    [0.0, 1.0, 0.0]
+    """
     phi, lam = np.radians(lat), np.radians(lon)
     return np.stack([np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)], axis=-1)
 
 
-def degrees_of(vectors: Array) -> tuple[Array, Array]:
+def degrees_of(vectors: Floats) -> tuple[Floats, Floats]:
     """The latitudes and longitudes that vectors of any length point at."""
     x, y, z = np.moveaxis(vectors, -1, 0)
     return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
 
 
-def distance_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Array:
-    """Great-circle distances. The arguments broadcast.
+def distance_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Floats:
+    """Great-circle distances, by the haversine formula on a sphere of the Earth's mean radius.
 
+    Parameters
+    ----------
+    lat1, lon1, lat2, lon2 : array_like
+        Degrees. The arguments broadcast.
+
+    Returns
+    -------
+    ndarray
+        Kilometres.
+
+    Examples
+    --------
     >>> round(float(distance_km(51.5, -0.13, 48.86, 2.35)))
     343
     """

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from toposcope.sphere import distance_km
-from toposcope.words.expressions.finding import Anchor, destination, find_expressions
+from toposcope.words.expressions.finding import Landmark, destination, find_expressions
 from toposcope.words.expressions.grammar import read_offset
 
 MILE = 1.609344
@@ -20,8 +20,8 @@ PLACES = {
 
 def found(text):
     spans = [(text.index(name), name) for name in PLACES if name in text]
-    anchors = [Anchor(at, at + len(name), *PLACES[name]) for at, name in sorted(spans)]
-    return list(find_expressions(text, "en", anchors, {3: 470.0}))
+    landmarks = [Landmark(at, at + len(name), *PLACES[name]) for at, name in sorted(spans)]
+    return list(find_expressions(text, "en", landmarks, {3: 470.0}))
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_passage_shares_one_use_of_a_word_among_its_regions():
 def test_batches_make_no_difference():
     whole, parts = tally_in(3), tally_in(1)
     assert (whole.totals == parts.totals).all()
-    assert (whole.uses != parts.uses).nnz == (whole.voices != parts.voices).nnz == 0
+    assert (whole.uses != parts.uses).nnz == (whole.damped_uses != parts.damped_uses).nnz == 0
 
 
 def test_documents_leave_a_tally_without_a_trace():
@@ -54,7 +54,7 @@ def test_documents_leave_a_tally_without_a_trace():
     left, expected = merge_tallies([tally_in(3), negated(first)], 2), merge_tallies(rest, 2)
     assert left.words.to_pylist() == ["rum", "tea"]
     assert (left.totals == expected.totals).all()
-    assert (left.uses != expected.uses).nnz == (left.voices != expected.voices).nnz == 0
+    assert (left.uses != expected.uses).nnz == (left.damped_uses != expected.damped_uses).nnz == 0
     assert regrouped(left, CELLS, np.array([3, 7])).uses.toarray().tolist() == [[0, ONE]] * 2
 
 
@@ -64,7 +64,7 @@ def test_a_stored_tally_is_read_whole(tmp_path):
     read, cells = read_tally(Location.of(tmp_path))
     assert (read.words, cells.tolist()) == (tally.words, [7, 9])
     assert (read.totals == tally.totals).all()
-    assert (read.uses != tally.uses).nnz == (read.voices != tally.voices).nnz == 0
+    assert (read.uses != tally.uses).nnz == (read.damped_uses != tally.damped_uses).nnz == 0
 
 
 @given(st.text("aBİΣé\u0301हि東京가 _-'.\n7"))

@@ -20,9 +20,9 @@ from toposcope.cities.report.page import city_report
 from toposcope.cities.results import city_results, city_sentence
 from toposcope.cities.settings import CitiesSettings, StatisticsSettings
 from toposcope.cities.workers import chosen_engine, workers
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError
 from toposcope.core.progress import Progress
-from toposcope.core.ragged import Array
 from toposcope.stats.arguments import Mapper
 from toposcope.stats.matrices import relation
 from toposcope.store.reading import Run, open_run
@@ -51,8 +51,7 @@ def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress
         with progress.stage("report"):
             km = great_circles(lat, lon)
             results = city_results(comparison, settings.cities.control, maps, baseline)
-            circular = settings.vectors.trained == "regions" and not settings.vectors.hold_out
-            sentence = city_sentence(comparison, baseline, circular)
+            sentence = city_sentence(comparison, baseline)
             tests = (
                 comparison.tests
                 | maps.fits
@@ -78,10 +77,10 @@ def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress
 
 def _find_vectors(
     settings: CitiesSettings, started: ExitStack
-) -> tuple[list[Listed], dict[int, Array]]:
+) -> tuple[list[Listed], dict[int, Floats]]:
     """The cities with their vectors, and any vectors from shuffled text, by place."""
     vectors = settings.vectors
-    noise: dict[int, Array] = {}
+    noise: dict[int, Floats] = {}
     corpus = _open_corpus(vectors.corpus) if vectors.corpus else None
 
     def chosen() -> list[Listed]:
@@ -113,7 +112,7 @@ def _open_corpus(directory: str) -> Run:
     return corpus
 
 
-def _control(cities: Sequence[City], settings: CitiesSettings) -> Array | None:
+def _control(cities: Sequence[City], settings: CitiesSettings) -> Floats | None:
     name = settings.cities.control
     if name == "none":
         return None
@@ -128,8 +127,8 @@ def _control(cities: Sequence[City], settings: CitiesSettings) -> Array | None:
 
 def _baseline(
     cities: Sequence[City],
-    noise: dict[int, Array],
-    log_km: Array,
+    noise: dict[int, Floats],
+    log_km: Floats,
     settings: StatisticsSettings,
     mapper: Mapper,
 ) -> Comparison | None:

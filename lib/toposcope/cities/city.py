@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from toposcope.cities.settings import FEWEST_ITEMS
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 
 OTHER_CITIES = "--cities FILE or --country CODE chooses other cities."
 
@@ -26,7 +26,7 @@ class City:
     note: str = ""
     word: str = ""
     frequency: float = 0.0
-    vector: Array | None = field(default=None, repr=False)
+    vector: Floats | None = field(default=None, repr=False)
 
     @property
     def full_name(self) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from toposcope import stats
 from toposcope.cities.settings import StatisticsSettings
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.stats.arguments import Mapper
 from toposcope.stats.matrices import Relation
 
@@ -18,7 +18,7 @@ class Comparison:
     fit: stats.Bootstrap
     tests: dict[str, stats.Mantel]
 
-    def predict(self, x: Array) -> Array:
+    def predict(self, x: Floats) -> Floats:
         return self.fit.intercept + self.fit.slope * (x - self.x_mean) / self.x_deviation
 
     @property
@@ -27,7 +27,7 @@ class Comparison:
 
 
 def compare(
-    x: Relation, y: Array, control: Array | None, settings: StatisticsSettings, mapper: Mapper
+    x: Relation, y: Floats, control: Floats | None, settings: StatisticsSettings, mapper: Mapper
 ) -> Comparison:
     deviation = x.deviation * (x.pairs / (x.pairs - 1)) ** 0.5
     fit = stats.bootstrap(
@@ -40,7 +40,7 @@ def compare(
         mapper=mapper,
     )
 
-    def test(method: str, control: Array | None) -> stats.Mantel:
+    def test(method: str, control: Floats | None) -> stats.Mantel:
         return stats.mantel(
             x.values,
             y,

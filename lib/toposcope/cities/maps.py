@@ -8,7 +8,7 @@ from toposcope import stats
 from toposcope.cities.comparison import Comparison
 from toposcope.cities.distances import pairwise
 from toposcope.cities.settings import StatisticsSettings
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.sphere import EARTH_RADIUS_KM
 from toposcope.stats.arguments import Mapper
 
@@ -21,17 +21,17 @@ class Plane:
     lon: float
 
     @classmethod
-    def around(cls, lat: Array, lon: Array) -> Plane:
+    def around(cls, lat: Floats, lon: Floats) -> Plane:
         """Cut the globe in the widest gap between the points' longitudes."""
         ordered = np.sort(lon)
         gaps = np.diff(ordered, append=ordered[0] + 360)
         cut = ordered[gaps.argmax()] + gaps.max() / 2
         return cls(float(lat.mean()), float(cut % 360 - 180))
 
-    def project(self, lat: Array, lon: Array) -> Array:
+    def project(self, lat: Floats, lon: Floats) -> Floats:
         return self.scaled(lat, (lon - self.lon + 180) % 360 - 180)
 
-    def scaled(self, lat: Array, east: Array) -> Array:
+    def scaled(self, lat: Floats, east: Floats) -> Floats:
         """Points whose longitudes are counted from the central meridian."""
         degrees = np.column_stack([east * np.cos(np.radians(self.lat)), lat - self.lat])
         return EARTH_RADIUS_KM * np.radians(degrees)
@@ -42,17 +42,17 @@ class Maps:
     """Points on `plane`. The recovered ones are turned, mirrored and scaled to fit."""
 
     plane: Plane
-    true: Array
-    predicted: Array
-    louwerse: Array
-    stretched: Array  # Louwerse's map under the affine fit.
+    true: Floats
+    predicted: Floats
+    louwerse: Floats
+    stretched: Floats  # Louwerse's map under the affine fit.
     fits: dict[str, stats.Bidimensional]
 
 
 def recover_maps(
-    lat: Array,
-    lon: Array,
-    semantic: Array,
+    lat: Floats,
+    lon: Floats,
+    semantic: Floats,
     comparison: Comparison,
     settings: StatisticsSettings,
     mapper: Mapper,
@@ -64,7 +64,7 @@ def recover_maps(
     )
     louwerse = stats.mds(semantic)
 
-    def fit(points: Array, kind: str, permutations: int) -> stats.Bidimensional:
+    def fit(points: Floats, kind: str, permutations: int) -> stats.Bidimensional:
         return stats.bidimensional(
             points, true, kind, permutations, settings.seed, reflect=True, mapper=mapper
         )

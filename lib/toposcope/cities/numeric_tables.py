@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 from toposcope.files.spreadsheets import Row
 from toposcope.files.spreadsheets.numbers import decimal_marks
 from toposcope.files.spreadsheets.records import Record, cell_text
@@ -33,7 +33,7 @@ class NumericTable:
 
     rows: list[Row]
     headings: list[str]
-    values: Array
+    values: Floats
 
 
 def read_numeric_table(file: str, columns: Columns, choose: Chooser = list) -> NumericTable:
@@ -107,7 +107,7 @@ def _sheet(path: Path, columns: Columns, choose: Chooser) -> NumericTable:
     return NumericTable(rows, headings, np.array(values))
 
 
-def _numbers(where: str, headings: list[str], texts: list[str], mark: str | None) -> Array:
+def _numbers(where: str, headings: list[str], texts: list[str], mark: str | None) -> Floats:
     if mark == ".":
         with suppress(ValueError):
             return np.array(texts, float)
@@ -134,7 +134,7 @@ def _parquet(path: Path, columns: Columns, choose: Chooser) -> NumericTable:
     return NumericTable(rows, headings, values)
 
 
-def _lists(column: pa.Array, name: str) -> Array:
+def _lists(column: pa.Array, name: str) -> Floats:
     lengths = pc.list_value_length(column).fill_null(0).to_numpy()
     if len(np.unique(lengths[lengths > 0])) > 1:
         raise InputError(f"the lists in the column {name} differ in length")

@@ -19,9 +19,9 @@ from toposcope.cities.report.page import relation_report
 from toposcope.cities.results import comparison_results, relation_sentence
 from toposcope.cities.settings import MOST_ITEMS, CompareSettings
 from toposcope.cities.workers import workers
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError
 from toposcope.core.progress import Progress
-from toposcope.core.ragged import Array
 from toposcope.stats.matrices import Relation, relation
 from toposcope.store.reading import Run
 from toposcope.store.runs import new_run
@@ -33,7 +33,7 @@ class Source:
 
     file: str
     rows: dict[str, int]
-    values: Array
+    values: Floats
     metric: str  # Empty for a matrix.
 
     @property
@@ -138,7 +138,7 @@ def compare_files(
             return publish(draft, found, report, manifest)
 
 
-def _logarithms(matrix: Array, ids: Sequence[str]) -> Array:
+def _logarithms(matrix: Floats, ids: Sequence[str]) -> Floats:
     for a, b in np.argwhere(np.triu(matrix <= 0, 1))[:1]:
         raise InputError(f"y is {matrix[a, b]:g} for {ids[a]} and {ids[b]}, which has no logarithm")
     return logarithms(matrix)

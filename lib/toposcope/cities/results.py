@@ -89,7 +89,7 @@ def evidence(comparison: Comparison) -> str:
     return f"r = {fit.r:{shown}} ({interval}; Mantel p = {p_value:.2g})"
 
 
-def city_sentence(comparison: Comparison, baseline: Comparison | None, circular: bool) -> str:
+def city_sentence(comparison: Comparison, baseline: Comparison | None) -> str:
     fit = comparison.fit
     if comparison.is_clear:
         way = "farther apart" if fit.r > 0 else "closer together"
@@ -106,8 +106,6 @@ def city_sentence(comparison: Comparison, baseline: Comparison | None, circular:
         )
     if baseline:
         sentence += f" Shuffled text gives {evidence(baseline)}."
-    if circular:
-        sentence += " This is circular: the vectors contain the gazetteer's coordinates."
     return sentence
 
 

@@ -36,7 +36,6 @@ class VectorSettings:
     window: int = 10
     epochs: int = 2
     partitions: int = 1
-    hold_out: bool = True
 
     def __post_init__(self) -> None:
         for name in ("min_mentions", "window", "epochs", "partitions"):

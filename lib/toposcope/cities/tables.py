@@ -9,7 +9,7 @@ from toposcope import stats
 from toposcope.cities.city import City, LeftOut, labels
 from toposcope.cities.maps import Maps
 from toposcope.cities.results import Result
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.schema.table import INT, LONG, REAL, TEXT, Table
 
 _PAIRS_PER_PART = 1 << 22
@@ -108,7 +108,7 @@ TABLES = (RESULTS, CITIES, DISTANCES, LEFT_OUT, PERMUTATIONS, REPLICATES, ITEMS,
 
 def statistics_tables(
     results: Sequence[Result],
-    nulls: Mapping[str, Array],
+    nulls: Mapping[str, Floats],
     fit: stats.Bootstrap,
     dropped: Sequence[LeftOut],
 ) -> dict[str, pa.Table]:
@@ -138,7 +138,7 @@ def cities_table(cities: Sequence[City], maps: Maps) -> pa.Table:
     return CITIES.of(columns | points | {"city": np.arange(len(cities)), "label": labels(cities)})
 
 
-def pairs_table(table: Table, x: Array, y: Array) -> Iterator[pa.Table]:
+def pairs_table(table: Table, x: Floats, y: Floats) -> Iterator[pa.Table]:
     """The pairs above the diagonal in parts, since 10,000 cities have 50 million."""
     band = max(1, _PAIRS_PER_PART // len(x))
     for start in range(0, len(x) - 1, band):

@@ -24,9 +24,10 @@ def execute(arguments: Namespace) -> None:
 
     from toposcope.core.progress import Progress
     from toposcope.evaluation.crosslingual import compare_languages
+    from toposcope.pipeline import run
 
     report = compare_languages(
-        arguments.dumps, arguments.out, arguments.within, settings, Progress()
+        arguments.dumps, arguments.out, arguments.within, settings, Progress(), run
     )
     if arguments.json:
         print(json.dumps(report, indent=2))

@@ -12,3 +12,4 @@ type Hashes = NDArray[np.unsignedinteger[Any]]
 type Flags = NDArray[np.integer[Any]]  # Bits, or the members of an enumeration.
 type Mask = NDArray[np.bool_]
 type Strings = NDArray[np.object_]
+type Shapes = NDArray[np.object_]  # Shapely geometries.

@@ -1,6 +1,6 @@
 """The paper's cross-lingual experiment: locate the same places' articles in each language."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
@@ -11,25 +11,32 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 from scipy.spatial import KDTree
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.errors import InputError
 from toposcope.core.progress import Progress
-from toposcope.core.ragged import Array
 from toposcope.corpus.files import list_files
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.evaluation.scores import align
-from toposcope.pipeline import run
 from toposcope.resolver.answers import RIGHT_KM
 from toposcope.settings import Settings
 from toposcope.spark.session import spark_session
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 from toposcope.stages.reading import documents_of, read_corpus, rejects_of
 from toposcope.stages.tagging import spark_properties
+from toposcope.store.summary import Summary
+
+type Job = Callable[[list[str], str, Settings, Progress], Summary]
 
 
 def compare_languages(
-    dumps: Sequence[str], out: str, within_km: float, settings: Settings, progress: Progress
+    dumps: Sequence[str],
+    out: str,
+    within_km: float,
+    settings: Settings,
+    progress: Progress,
+    run: Job,
 ) -> dict[str, Any]:
-    """The error in each language. Each one's run is published in `out`/LANGUAGE."""
+    """The error in each language. `run` is the main job, and publishes each in `out`/LANGUAGE."""
     with spark_session(settings.spark, spark_properties(settings.tagging)) as spark:
         with progress.stage("match"):
             reading = replace(settings.corpus, only_geotagged=True)
@@ -69,7 +76,7 @@ def same_locations(geotags: Mapping[str, pd.DataFrame], km: float) -> dict[str, 
     points = [unit_vectors(rows["lat"], rows["lon"]) for rows in geotags.values()]
     trees = [KDTree(own) for own in points]
 
-    def nearest(language: int, articles: Array, other: int) -> tuple[Array, Array]:
+    def nearest(language: int, articles: Indices, other: int) -> tuple[Floats, Indices]:
         return trees[other].query(points[language][articles])
 
     first = np.arange(len(points[0]))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats, Mask
 
 FARTHEST_KM = 20_039.0  # The error of giving no answer.
 _REPLICATES = 400
 _CALIBRATION_BINS = 10
 
-Statistic = Callable[[Array], float]  # Of a weight for each row.
+Statistic = Callable[[Floats], float]  # Of a weight for each row.
 
 
 class Estimate(NamedTuple):
@@ -45,19 +45,19 @@ class Bootstrap:
         return Estimate(float(value), *np.nanquantile(replicates, [0.025, 0.975]).tolist())
 
 
-def ratio(top: Array, bottom: Array) -> Statistic:
+def ratio(top: Floats, bottom: Floats) -> Statistic:
     above, below = np.asarray(top, float), np.asarray(bottom, float)
     return lambda weights: (weights @ above) / (weights @ below)
 
 
-def mean(values: Array) -> Statistic:
+def mean(values: Floats | Mask) -> Statistic:
     return ratio(values, np.ones(len(values)))
 
 
-def median(values: Array) -> Statistic:
+def median(values: Floats) -> Statistic:
     order = np.argsort(values)
 
-    def statistic(weights: Array) -> float:
+    def statistic(weights: Floats) -> float:
         running = np.cumsum(weights[order])
         middles = [np.searchsorted(running, running[-1] / 2, side) for side in ("left", "right")]
         return float(values[order[middles]].mean())
@@ -65,16 +65,16 @@ def median(values: Array) -> Statistic:
     return statistic
 
 
-def error_area(errors_km: Array) -> Statistic:
+def error_area(errors_km: Floats) -> Statistic:
     """The field's "AUC": the mean log error as a share of the worst. Lower is better."""
     return mean(np.log1p(errors_km) / np.log1p(FARTHEST_KM))
 
 
-def auroc(confidence: Array, is_right: Array) -> Statistic:
+def auroc(confidence: Floats, is_right: Mask) -> Statistic:
     """The chance that a right answer has more confidence than a wrong one. Ties count half."""
     _, level = np.unique(confidence, return_inverse=True)
 
-    def statistic(weights: Array) -> float:
+    def statistic(weights: Floats) -> float:
         right, wrong = (
             np.bincount(level, weights * is_right),
             np.bincount(level, weights * ~is_right),
@@ -84,7 +84,7 @@ def auroc(confidence: Array, is_right: Array) -> Statistic:
     return statistic
 
 
-def calibration_error(confidence: Array, is_right: Array) -> Statistic:
+def calibration_error(confidence: Floats, is_right: Mask) -> Statistic:
     """The expected gap between confidence and accuracy, over ten bins of equal width."""
     bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
     gap = confidence - is_right

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats, Mask
 from toposcope.evaluation import measures
 from toposcope.evaluation.gold import PEER, SPAN, Gold
 from toposcope.evaluation.measures import FARTHEST_KM, Bootstrap, Statistic
@@ -74,7 +74,7 @@ def _resolution(
     return {"mentions": len(gold), "systems": systems}
 
 
-def _by_distance(errors: Array) -> dict[str, Statistic]:
+def _by_distance(errors: Floats) -> dict[str, Statistic]:
     return {
         "accuracy_161km": measures.mean(errors <= RIGHT_KM),
         "mean_error_km": measures.mean(errors),
@@ -104,7 +104,7 @@ def _by_answer(gold: pd.DataFrame, rows: pd.DataFrame) -> dict[str, Statistic]:
     return statistics
 
 
-def _among(rows: Array, statistic: Statistic) -> Statistic:
+def _among(rows: Mask, statistic: Statistic) -> Statistic:
     return lambda weights: statistic(weights * rows)
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
+from toposcope.core.arrays import Indices, Mask
 from toposcope.core.quoting import Excerpt, excerpt
-from toposcope.core.ragged import Array, bounds_by_owner
+from toposcope.core.ragged import bounds_by_owner
 from toposcope.export.sample import Sample
 from toposcope.export.scanning import positions, scan
 from toposcope.store.reading import Run
@@ -33,7 +34,7 @@ def choose_mentions(sample: Sample, per_place: int, in_all: int) -> pa.Table:
     return sample.mentions.filter(chosen).sort_by(order)
 
 
-def _turns(owners: Array) -> Array:
+def _turns(owners: Indices) -> Indices:
     """How many values of the same owner come before each."""
     order = _stable_order(owners)
     turns, ordered = np.empty_like(order), owners[order]
@@ -41,7 +42,7 @@ def _turns(owners: Array) -> Array:
     return turns
 
 
-def _stable_order(keys: Array) -> Array:
+def _stable_order(keys: Indices) -> Indices:
     """A stable `argsort`. NumPy sorts values several times faster than it sorts positions."""
     return np.sort(keys.astype(int) * len(keys) + np.arange(len(keys))) % max(len(keys), 1)
 
@@ -58,7 +59,7 @@ def read_excerpts(run: Run, doc_ids: pa.Array, mentions: pa.Table) -> list[Excer
     return excerpts
 
 
-def _texts(run: Run, doc_ids: pa.Array, wanted: Array) -> Iterator[tuple[int, str]]:
+def _texts(run: Run, doc_ids: pa.Array, wanted: Mask) -> Iterator[tuple[int, str]]:
     if not wanted.any():
         return
     for rows in scan(run, "documents", ["doc_id", "text"]):

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Counts, Floats
 from toposcope.export import palette, words
 from toposcope.export.places import read_places
 from toposcope.export.routes import read_stops
@@ -25,7 +25,24 @@ _LARGEST_DOT = 220  # Square points.
 
 
 def draw_map(run: Run, word: str | None = None, document: str | None = None) -> Figure:
-    """A map of one word, of one document's route, or else of the corpus's places."""
+    """A map of the corpus's places, of one word, or of one document's route.
+
+    Parameters
+    ----------
+    run : Run
+    word : str, optional
+    document : str, optional
+        An id or a title.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import toposcope
+    >>> draw_map(toposcope.open("out/demo"), word="fjord").savefig("fjord.png")
+    """
     if word is not None:
         return _word(run, word)
     return _corpus(run) if document is None else _route(run, *find_document(run, document))
@@ -99,12 +116,12 @@ def _route(run: Run, doc_id: str, title: str) -> Figure:
     return sheet.titled(title, f"Where its passages are set: {counted(len(stops), 'stop')}")
 
 
-def _dots(sheet: Sheet, places: pa.Table, counts: Array, colour: str) -> list[Line2D]:
+def _dots(sheet: Sheet, places: pa.Table, counts: Counts, colour: str) -> list[Line2D]:
     """Draw dots whose areas follow the counts, and return their keys."""
     largest = counts.max(initial=1)
     unit = min(_LARGEST_DOT / largest, 14)
     sheet.dots(*_points(places), np.maximum(unit * counts, 1.2), colour)
-    keys = palette.count_breaks(largest)[1:] or [1]
+    keys = palette.count_breaks(int(largest))[1:] or [1]
     look = {"marker": "o", "linestyle": "", "color": colour, "alpha": 0.7, "markeredgewidth": 0}
     return [Line2D([], [], markersize=np.sqrt(unit * n), label=f"{n:,}", **look) for n in keys]  # type: ignore[arg-type]
 
@@ -113,5 +130,5 @@ def _swatches(colours: Sequence[str], labels: Sequence[str]) -> list[Patch]:
     return [Patch(color=rgb, label=label) for rgb, label in zip(colours, labels, strict=False)]
 
 
-def _points(rows: pa.Table) -> tuple[Array, Array]:
+def _points(rows: pa.Table) -> tuple[Floats, Floats]:
     return rows["lat"].to_numpy(), rows["lon"].to_numpy()

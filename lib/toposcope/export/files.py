@@ -22,7 +22,23 @@ def export(
     word: str | None = None,
     document: str | None = None,
 ) -> None:
-    """Write the corpus, one word or one document. An export that fails leaves `file` as it was."""
+    """Write a run to one file for another program. An export that fails leaves `file` as it was.
+
+    Parameters
+    ----------
+    run : Run
+    file : str or Path
+        Its suffix chooses the format. `docs/maps.md` lists them.
+    layer : str, optional
+        The rows to write, where the format holds one kind.
+    word, document : str, optional
+        Write one word's map, or one document, in place of the corpus.
+
+    Examples
+    --------
+    >>> import toposcope
+    >>> export(toposcope.open("out/demo"), "fjord.geojson", word="fjord")
+    """
     location = Location.of(file)
     target = Path(location.path)
     _check(location, layer, word, document)

@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.ragged import Array, bounds_by_owner
+from toposcope.core.arrays import Shapes
+from toposcope.core.ragged import bounds_by_owner
 from toposcope.export import words
 from toposcope.export.places import read_places
 from toposcope.export.routes import read_stops
@@ -23,7 +24,7 @@ class Features(NamedTuple):
     """Rows and their shapes. Without shapes, each row is the point at its `lat` and `lon`."""
 
     rows: pa.Table
-    shapes: Array | None = None
+    shapes: Shapes | None = None
 
 
 Layer = Callable[[Run, str | None], Iterator[Features]]

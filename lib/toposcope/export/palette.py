@@ -5,7 +5,7 @@ Each scale runs from light to dark, so that its order holds in grey and for colo
 
 import numpy as np
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Counts, Floats, Indices
 
 LAND = ("#f9f3e0", "#f7e9c4", "#f4dba3", "#efc583", "#e6a863")
 WATER = ("#e0ebf2", "#d9e7f0", "#d1e1ed", "#c5d9e9", "#b4cde4")
@@ -29,11 +29,11 @@ def count_breaks(largest: int) -> list[int]:
     return sorted({int(count) for count in np.round(ideal / unit) * unit} - {1})
 
 
-def count_steps(counts: Array) -> Array:
+def count_steps(counts: Counts) -> Indices:
     """The class of each count, as a position in `LAND` or `WATER`."""
-    return np.searchsorted(count_breaks(counts.max(initial=1)), counts, "right")
+    return np.searchsorted(count_breaks(int(counts.max(initial=1))), counts, "right")
 
 
-def share_steps(shares: Array) -> Array:
+def share_steps(shares: Floats) -> Indices:
     """The class of each share, as a position in `SHARE`."""
     return np.searchsorted(SHARE_BREAKS, shares, "right")

@@ -8,7 +8,7 @@ import shapely
 import shapely.affinity
 from numpy.typing import ArrayLike
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 
 _NORTHING = np.polynomial.Polynomial([0, 1.340264, 0, -0.081106, 0, 0, 0, 0.000893, 0, 0.003796])
 _M = np.sqrt(3) / 2
@@ -18,7 +18,7 @@ _M = np.sqrt(3) / 2
 class EqualEarth:
     meridian: float = 0
 
-    def points(self, lat: ArrayLike, lon: ArrayLike) -> Array:
+    def points(self, lat: ArrayLike, lon: ArrayLike) -> Floats:
         """Each point's x and y."""
         east = (np.subtract(lon, self.meridian) + 180) % 360 - 180
         return _project(np.column_stack([east, lat]))
@@ -36,7 +36,7 @@ class EqualEarth:
         return EqualEarth().shape(shapely.box(-180, -90, 180, 90))
 
 
-def _project(points: Array) -> Array:
+def _project(points: Floats) -> Floats:
     lon, lat = np.radians(points).T
     theta = np.arcsin(_M * np.sin(lat))
     x = lon * np.cos(theta) / (_M * _NORTHING.deriv()(theta))

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats, Indices, Mask
 from toposcope.export.places import radii_km
 from toposcope.export.scanning import gather, positions, scan
 from toposcope.sphere import distance_km
@@ -50,11 +50,11 @@ def stops_of(passages: pa.Table) -> pa.Table:
     return stops.append_column("passages", [lengths])
 
 
-def _track(passages: pa.Table) -> tuple[Array, Array, Array]:
+def _track(passages: pa.Table) -> tuple[Indices, Floats, Floats]:
     return passages["doc"].to_numpy(), passages["lat"].to_numpy(), passages["lon"].to_numpy()
 
 
-def _asides(doc: Array, lat: Array, lon: Array) -> Array:
+def _asides(doc: Indices, lat: Floats, lon: Floats) -> Mask:
     legs = distance_km(lat[:-1], lon[:-1], lat[1:], lon[1:])
     direct = distance_km(lat[:-2], lon[:-2], lat[2:], lon[2:])
     detour = np.minimum(legs[:-1], legs[1:]) > np.maximum(ASIDE_KM, direct)

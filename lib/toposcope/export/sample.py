@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Indices
 from toposcope.export.places import read_places
 from toposcope.export.scanning import gather, positions, scan
 from toposcope.store.reading import Run
@@ -99,7 +99,7 @@ def _mentions(
         yield pa.table({"doc": doc, "place": place, **strings, **plain}).filter(wanted)
 
 
-def _rough_places(mentions: pa.Table) -> tuple[pa.Table, Array]:
+def _rough_places(mentions: pa.Table) -> tuple[pa.Table, Indices]:
     """One place for each name in each cell, and each mention's row among them or -1."""
     name = pc.replace_substring_regex(mentions["text"], r"[\s_]+", " ")
     key = pc.binary_join_element_wise(pc.utf8_lower(name), mentions["cell"].cast("string"), "@")

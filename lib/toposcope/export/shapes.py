@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import shapely
 import shapely.affinity
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats, Shapes
 from toposcope.gazetteer.embedded import entries, outlines
 from toposcope.sphere import EARTH_RADIUS_KM
 
@@ -17,7 +17,7 @@ _SMALLEST_KM = {"country": 0, "lake": 20, "river": 300}
 
 
 @cache
-def base_map() -> tuple[pa.Table, Array]:
+def base_map() -> tuple[pa.Table, Shapes]:
     """The countries, the large lakes and the long rivers: their entries and their outlines."""
     rows = entries().filter(pc.is_in(entries()["kind"], pa.array(list(_SMALLEST_KM))))
     smallest = [_SMALLEST_KM[kind] for kind in rows["kind"].to_pylist()]
@@ -27,14 +27,14 @@ def base_map() -> tuple[pa.Table, Array]:
     return rows.filter(drawn), shapes[drawn]
 
 
-def outlines_of(places: pa.Table) -> Array:
+def outlines_of(places: pa.Table) -> Shapes:
     """Each place's outline, or None."""
     place_ids = places["place_id"].to_pylist()
     known = outlines(place_ids)
     return np.array([known.get(place) for place in place_ids], object)
 
 
-def extents_of(places: pa.Table) -> Array:
+def extents_of(places: pa.Table) -> Shapes:
     """Each place's outline, or else a disc of its radius."""
     shapes = outlines_of(places)
     lat, lon, radius = (places[name].to_numpy() for name in ("lat", "lon", "radius_km"))
@@ -51,7 +51,7 @@ def disc(lat: float, lon: float, radius_km: float, corners: int = 48) -> Any:
     return wrapped(shapely.Polygon(ring))
 
 
-def path_through(lat: Array, lon: Array) -> Any:
+def path_through(lat: Floats, lon: Floats) -> Any:
     """A line through points, each leg going the short way round the world."""
     if len(lat) == 1:
         return shapely.Point(lon[0], lat[0])
@@ -75,7 +75,7 @@ def wrapped(shape: Any) -> Any:
     return shapely.MultiPolygon(parts) if shape.area else shapely.MultiLineString(parts)
 
 
-def narrowest_span(lon: Array) -> tuple[float, float]:
+def narrowest_span(lon: Floats) -> tuple[float, float]:
     """The west and east ends of the shortest arc that holds every longitude. East may pass 180.
 
     >>> narrowest_span(np.array([178.0, -170.0, 150.0]))

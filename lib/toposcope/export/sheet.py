@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats, Shapes
 from toposcope.export import palette
 from toposcope.export.projection import EqualEarth
 from toposcope.export.shapes import base_map, narrowest_span
@@ -27,7 +27,7 @@ _WORLD_DEGREES = 230
 class Sheet:
     """What is drawn later lies on top."""
 
-    def __init__(self, lat: Array, lon: Array, weights: Array) -> None:
+    def __init__(self, lat: Floats, lon: Floats, weights: Floats) -> None:
         self.projection, self.frame = _framing(lat, lon, weights)
         left, bottom, right, top = self.frame.bounds
         inner = _WIDTH - 2 * _SIDE
@@ -48,18 +48,18 @@ class Sheet:
         self.fill(_base("lake"), [palette.WATER[1]])
         self.stroke(_base("river"), [palette.WATER[4]], 0.3)
 
-    def fill(self, shapes: Array, fills: Any, edge: str = "none", opacity: float = 1) -> None:
+    def fill(self, shapes: Shapes, fills: Any, edge: str = "none", opacity: float = 1) -> None:
         self._add(self._projected(shapes), fills, edge, 0.3, opacity)
 
     def stroke(self, lines: Iterable[Any], colours: Any, width: float) -> None:
         self._add(self._projected(lines), "none", colours, width)
 
-    def dots(self, lat: Array, lon: Array, areas: Array, colour: str) -> None:
+    def dots(self, lat: Floats, lon: Floats, areas: Floats, colour: str) -> None:
         x, y = self.projection.points(lat, lon).T
         edges = np.where(areas > 8, 0.4, 0).tolist()
         self.axes.scatter(x, y, areas, colour, alpha=0.7, edgecolors="white", linewidths=edges)
 
-    def label(self, lat: Array, lon: Array, names: Sequence[str], gap: float = 4) -> None:
+    def label(self, lat: Floats, lon: Floats, names: Sequence[str], gap: float = 4) -> None:
         """Name as many points as there is room for, the first ones first."""
         taken: list[Any] = []
         for at, name in zip(self.projection.points(lat, lon).tolist(), names, strict=True):
@@ -118,17 +118,17 @@ class Sheet:
         self.axes.add_collection(collection, autolim=False)
 
 
-def _base(kind: str) -> Array:
+def _base(kind: str) -> Shapes:
     rows, shapes = base_map()
     return shapes[rows["kind"].to_numpy() == kind]
 
 
-def _framing(lat: Array, lon: Array, weights: Array) -> tuple[EqualEarth, Any]:
+def _framing(lat: Floats, lon: Floats, weights: Floats) -> tuple[EqualEarth, Any]:
     """The projection and the frame that hold nearly all of the weight, or else the whole world."""
     world = EqualEarth(), EqualEarth().globe().envelope
     if not weights.sum():
         return world
-    middle = np.degrees(np.angle(weights @ np.exp(1j * np.radians(lon))))
+    middle = float(np.degrees(np.angle(weights @ np.exp(1j * np.radians(lon)))))
     points = EqualEarth(middle).points(lat, lon)
     distance = np.hypot(*(points - np.average(points, 0, weights)).T)
     near = distance <= np.quantile(distance, _FRAMED_SHARE, weights=weights, method="inverted_cdf")

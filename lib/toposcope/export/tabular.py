@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import shapely
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Shapes
 from toposcope.export.layers import Features
 from toposcope.export.text import spreadsheet_cells
 
@@ -35,7 +35,7 @@ def _points(rows: pa.Table) -> Iterator[dict[str, Any] | None]:
         yield None if None in point else {"type": "Point", "coordinates": point}
 
 
-def _geometries(shapes: Array) -> Iterator[orjson.Fragment | None]:
+def _geometries(shapes: Shapes) -> Iterator[orjson.Fragment | None]:
     return (text and orjson.Fragment(text) for text in shapely.to_geojson(shapes))
 
 

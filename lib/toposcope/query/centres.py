@@ -4,8 +4,8 @@ from itertools import groupby
 
 import numpy as np
 
+from toposcope.core.arrays import Counts, Indices
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 from toposcope.query.database import IS_PLACED, Database, Row, Source, names_of, users_query
 from toposcope.sphere import degrees_of, distance_km, unit_vectors
 
@@ -15,11 +15,29 @@ _CANDIDATE_CENTRES = 1000
 
 
 def centre(run: Source, *, by: str = "", where: str = "") -> list[Row]:
-    """For each group of documents: its centre, its spread, and its `regions` with their shares.
+    """Where a corpus is set, as a whole or by groups of documents.
 
-    `by` is a column of `documents`, `decade`, `century`, or a SQL expression, and `where` is a SQL
-    condition. The centre is the region with the least mean distance to the group's passages, and so
-    a place that is written about. `mean_lat` and `mean_lon` may lie in the sea.
+    The centre is the region with the least mean distance to the group's passages, and so a place
+    that is written about. `mean_lat` and `mean_lon` may lie in the sea.
+
+    Parameters
+    ----------
+    run : Run, str or Path
+        A published run, or its folder.
+    by : str
+        A column of `documents`, `decade`, `century`, or a SQL expression.
+    where : str
+        A SQL condition on `documents`.
+
+    Returns
+    -------
+    list of dict
+        For each group: its centre, its `spread_km`, and its `regions` with their shares.
+
+    Examples
+    --------
+    >>> [(row["group"], row["documents"]) for row in centre("out/demo")]
+    [('all', 6)]
     """
     db = Database(run)
     with users_query(db):
@@ -52,7 +70,7 @@ def _grouping(db: Database, by: str) -> str:
     return f"({by})" if by else "'all'"
 
 
-def _summary(db: Database, cells: Array, passages: Array) -> Row:
+def _summary(db: Database, cells: Indices, passages: Counts) -> Row:
     order = np.argsort(-passages, kind="stable")
     cells, share = cells[order].tolist(), passages[order] / passages.sum()
     lat, lon = db.regions.grid.centre(cells)

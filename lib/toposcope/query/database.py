@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 from toposcope.gazetteer.grid import Grid
 from toposcope.store.reading import Run, open_run
 from toposcope.words.distributions import Regions
@@ -73,7 +73,7 @@ class Database:
         names = names_of(result)
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
-    def arrays(self, text: str, **values: Any) -> list[Array]:
+    def arrays(self, text: str, **values: Any) -> list[NDArray[Any]]:
         return list(self.query(text, **values).fetchnumpy().values())
 
     @cached_property
@@ -111,7 +111,24 @@ def users_query(db: Database) -> Iterator[None]:
 
 
 def sql(run: Source, query: str) -> pd.DataFrame:
-    """The answer to a DuckDB query over the run's tables."""
+    """The answer to a DuckDB query over a run's tables.
+
+    Parameters
+    ----------
+    run : Run, str or Path
+        A published run, or its folder.
+    query : str
+        Each table goes by its name in `docs/tables.md`.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> sql("out/demo", "SELECT count(*) AS n FROM documents").n.item()
+    6
+    """
     db = Database(run)
     with users_query(db):
         return db.query(query).df()

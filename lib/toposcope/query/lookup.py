@@ -6,8 +6,9 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 from rapidfuzz.distance import OSA
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array, bounds_by_owner
+from toposcope.core.ragged import bounds_by_owner
 from toposcope.query.database import IS_PLACED, Database, literal
 from toposcope.words.distributions import NEGLIGIBLE_SHARE, main_shares
 from toposcope.words.spelling import find_phrase, phrase_of, words_of
@@ -21,7 +22,7 @@ class Usage(NamedTuple):
     occurrences: int
     passages: int
     documents: int
-    tokens: Array  # Its uses in each of `Database.regions`.
+    tokens: Floats  # Its uses in each of `Database.regions`.
 
 
 def look_up(db: Database, typed: str) -> Usage:
@@ -35,7 +36,7 @@ def look_up(db: Database, typed: str) -> Usage:
     return Usage(word, count, passages, documents, by_region(db, cell, tokens))
 
 
-def by_region(db: Database, cell: Array, values: Array) -> Array:
+def by_region(db: Database, cell: Indices, values: Floats) -> Floats:
     """Values summed for each of `Database.regions`. Other cells are left out."""
     cells = db.regions.cells
     known = np.isin(cell, cells)

@@ -27,7 +27,26 @@ class PlaceReport:
 
 
 def place(run: Source, name: str | int, *, mentions: int = 10, words: int = 20) -> PlaceReport:
-    """A place by its name, by a spelling in the corpus, as "London, CA", or by its `place_id`."""
+    """Everything about one place: its mentions, its region's words, and the regions most like it.
+
+    Parameters
+    ----------
+    run : Run, str or Path
+        A published run, or its folder.
+    name : str or int
+        Its name, a spelling in the corpus, a name and country ("London, CA"), or its `place_id`.
+    mentions, words : int
+        The most mentions to quote, and the most words to list.
+
+    Returns
+    -------
+    PlaceReport
+
+    Examples
+    --------
+    >>> place("out/demo", "Bergen").place["country"]
+    'NO'
+    """
     db = Database(run)
     chosen, *others = _find(db, unicodedata.normalize("NFC", str(name)).strip())
     identity = chosen["identity"]

@@ -5,8 +5,8 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
+from toposcope.core.arrays import Indices
 from toposcope.core.quoting import quote
-from toposcope.core.ragged import Array
 from toposcope.query.database import Database, Row, Source
 from toposcope.query.locating import context_weights
 from toposcope.query.lookup import likely_in, look_up
@@ -37,7 +37,28 @@ class WordReport:
 
 
 def word(run: Source, text: str, *, context: str = "", examples: int = 5) -> WordReport:
-    """Where a word or phrase is used. With `context`, where it is used among words like those."""
+    """Where a word or phrase is used: p(region | word), with passages.
+
+    Parameters
+    ----------
+    run : Run, str or Path
+        A published run, or its folder.
+    text : str
+        A word or phrase.
+    context : str
+        Other words. The regions are then weighted by how well they suit those.
+    examples : int
+        The most passages to quote.
+
+    Returns
+    -------
+    WordReport
+
+    Examples
+    --------
+    >>> word("out/demo", "Fjord").word
+    'fjord'
+    """
     db = Database(run)
     usage, regions = look_up(db, text), db.regions
     region = np.flatnonzero(usage.tokens)
@@ -68,7 +89,7 @@ def word(run: Source, text: str, *, context: str = "", examples: int = 5) -> Wor
     )
 
 
-def _examples(db: Database, phrase: str, cells: Array, most: int) -> list[Row]:
+def _examples(db: Database, phrase: str, cells: Indices, most: int) -> list[Row]:
     """Uses from the documents that are most about the word's main regions, which take turns."""
     ranked = db.rows(
         """SELECT doc_id FROM documents LEFT JOIN (

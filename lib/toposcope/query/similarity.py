@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array, owners_of
+from toposcope.core.ragged import owners_of
 from toposcope.query.database import Database, Row, Source
 from toposcope.query.locating import context_weights, read_uses
 from toposcope.query.lookup import look_up
@@ -47,11 +48,11 @@ class Vectors:
             raise InputError(f"cannot write to {file}: {error.strerror}") from error
 
 
-def _binary(columns: Array, values: Array, size: int) -> bytes:
+def _binary(columns: Indices, values: Floats, size: int) -> bytes:
     return np.bincount(columns, values, size).astype("<f4").tobytes()
 
 
-def _text(columns: Array, values: Array, size: int) -> bytes:
+def _text(columns: Indices, values: Floats, size: int) -> bytes:
     written = [b"0"] * size
     for column, value in zip(columns.tolist(), values.tolist(), strict=True):
         written[column] = b"%.4g" % value
@@ -76,7 +77,7 @@ def _scaled(matrix: sparse.csr_array, power: int) -> sparse.csr_array:
 
 def similarities(
     matrix: sparse.csr_array, vector: sparse.csr_array, measure: Measure, regions: Regions
-) -> Array:
+) -> Floats:
     """How like the one row of `vector` each row of `matrix` is, from 0 to 1."""
     if measure == "jaccard":
         shares, own = _scaled(matrix, 1), _scaled(vector, 1).toarray()[0]
@@ -98,7 +99,28 @@ def _frequent(db: Database, min_passages: int | None) -> tuple[list[str], sparse
 
 
 def vectors(run: Source, *, min_passages: int | None = None) -> Vectors:
-    """The vectors of the words in at least `min_passages` passages: 1 to 8, by corpus size."""
+    """Word vectors whose dimensions are regions.
+
+    A word's value in a region is the root of its uses there beyond those that the region's size
+    would give it. Each vector has length 1.
+
+    Parameters
+    ----------
+    run : Run, str or Path
+        A published run, or its folder.
+    min_passages : int, optional
+        Rarer words are left out. The default is 1 to 8, by the corpus's size.
+
+    Returns
+    -------
+    Vectors
+        Its `save` writes word2vec's formats.
+
+    Examples
+    --------
+    >>> "fjord" in vectors("out/demo").words
+    True
+    """
     db = Database(run)
     words, matrix = _frequent(db, min_passages)
     return Vectors(words, [db.described[cell] for cell in db.regions.cells], matrix)
@@ -113,7 +135,34 @@ def similar(
     top: int = 15,
     min_passages: int | None = None,
 ) -> list[Row]:
-    """The words that are used in the same regions as a word or phrase, in a context if given."""
+    """The words that are used in the same regions as a word or phrase.
+
+    Parameters
+    ----------
+    run : Run, str or Path
+        A published run, or its folder.
+    text : str
+        A word or phrase.
+    measure : {"nearby", "cosine", "jaccard"}
+        How the `vectors` are compared. "nearby" is the cosine after each is spread over its
+        neighbouring regions.
+    context : str
+        Words that choose among the regions of `text`.
+    top : int
+        The most words to return.
+    min_passages : int, optional
+        As for `vectors`.
+
+    Returns
+    -------
+    list of dict
+        Each has `word`, `similarity` (0 to 1), `count` and the word's main region.
+
+    Examples
+    --------
+    >>> len(similar("out/demo", "fjord", top=3))
+    3
+    """
     from scipy import sparse
 
     if measure not in MEASURES:

@@ -90,7 +90,7 @@ def runner_up_table(
 ) -> dict[str, pa.Array]:
     """The columns of `runners_up`: each mention's likeliest candidates besides its answer."""
     groups = beliefs.groups
-    slots = np.flatnonzero(beliefs.probability >= _LEAST_RUNNER_UP)
+    slots: Indices = np.flatnonzero(beliefs.probability >= _LEAST_RUNNER_UP)
     bounds = bounds_by_owner(owners_of(groups.bounds)[slots], len(groups.doc))
     lengths = np.diff(bounds)[groups.of_mention]
     mention = owners_of(bounds_of(lengths))

@@ -11,7 +11,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 from scipy import sparse
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Indices
 from toposcope.gazetteer.grid import Grid
 from toposcope.resolver.candidates import Candidates
 from toposcope.schema.corpus import DOCUMENTS
@@ -20,7 +20,7 @@ from toposcope.schema.words import EXPRESSIONS
 from toposcope.stages.sampling.distributed import Model
 from toposcope.store.runs import Draft
 from toposcope.words.distributions import NEGLIGIBLE_SHARE
-from toposcope.words.expressions.finding import Anchor
+from toposcope.words.expressions.finding import Landmark
 from toposcope.words.expressions.rows import expression_rows
 from toposcope.words.keeping import Tallied
 from toposcope.words.tables import word_tables
@@ -28,7 +28,7 @@ from toposcope.words.tally import ONE, Tally, merge_tallies, negated, regrouped,
 
 _PARTS = "tally binary, expressions binary"
 _READ = MENTIONS, PASSAGES, PASSAGE_REGIONS
-_MENTION_COLUMNS = (*Anchor._fields, "text", "demonym")
+_MENTION_COLUMNS = (*Landmark._fields, "text", "demonym")
 
 
 def write_words(
@@ -66,7 +66,7 @@ def write_words(
 
 
 def _count(
-    documents: DataFrame, candidates: Candidates, cells: Array
+    documents: DataFrame, candidates: Candidates, cells: Indices
 ) -> tuple[list[Tally], list[pa.Table]]:
     """Each task's tally and expressions."""
     areas = candidates.table.filter(pc.field("radius_km") > 0)
@@ -78,7 +78,7 @@ def _count(
 
 
 def _read(
-    batches: Iterable[pa.RecordBatch], cells: Array, radii: Mapping[int, float], grid: Grid
+    batches: Iterable[pa.RecordBatch], cells: Indices, radii: Mapping[int, float], grid: Grid
 ) -> Iterator[pa.RecordBatch]:
     """One row of `_PARTS` for a task's documents."""
     found = [EXPRESSIONS.schema.empty_table()]
@@ -116,4 +116,4 @@ def _as_sampled(tally: Tally, model: Model) -> Tally:
     counts = sparse.vstack([model.fit.mean_counts[:, :regions], sparse.csr_array((1, regions))])
     rows = pc.index_in(tally.words, model.problem.vocabulary).fill_null(-1).to_numpy()
     uses = (ONE * counts.tocsr()[rows]).ceil().astype(np.int64).sorted_indices()
-    return tally._replace(uses=uses, voices=uses)
+    return tally._replace(uses=uses, damped_uses=uses)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError, require_between
-from toposcope.core.ragged import Array
 
 Seed = int | np.random.Generator | None
 # Anything that works like `map`. The tasks are the same whoever runs them, and so are the results.
@@ -35,7 +35,7 @@ def require_choice(name: str, choice: str, choices: Sequence[str]) -> None:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {choice!r}")
 
 
-def p_value(observed: float, null: Array) -> float:
+def p_value(observed: float, null: Floats) -> float:
     """The share of arrangements, the observed one among them, that reach `observed`."""
     reached = len(null) - int(np.count_nonzero(null < observed - TIE))
     return (1 + reached) / (1 + len(null)) if len(null) else float("nan")

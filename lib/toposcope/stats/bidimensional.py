@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 from toposcope.stats.arguments import (
     Mapper,
     Seed,
@@ -28,9 +28,9 @@ class Bidimensional:
     r: float
     p_value: float
     kind: str
-    shift: Array = field(compare=False)
-    matrix: Array = field(compare=False)
-    null: Array = field(repr=False, compare=False)
+    shift: Floats = field(compare=False)
+    matrix: Floats = field(compare=False)
+    null: Floats = field(repr=False, compare=False)
 
     @property
     def r_squared(self) -> float:
@@ -46,7 +46,7 @@ class Bidimensional:
         """How far the source's first axis is turned, in degrees anticlockwise."""
         return float(np.degrees(np.arctan2(self.matrix[1, 0], self.matrix[0, 0])))
 
-    def predict(self, source: Any) -> Array:
+    def predict(self, source: Any) -> Floats:
         return np.asarray(source) @ self.matrix.T + self.shift
 
 
@@ -60,11 +60,31 @@ def bidimensional(
     reflect: bool = False,
     mapper: Mapper = map,
 ) -> Bidimensional:
-    """Fit n x 2 `target` points from `source` points, and test r by permuting the points.
+    """Fit one map to another, and test the fit by permuting the points (Tobler's regression).
 
-    A euclidean fit shifts, turns and scales. With `reflect` it may also mirror, as a map from MDS
-    needs, and then each permutation may too. An affine fit is any linear map and a shift.
+    target = shift + matrix @ source, and r^2 is the share of the target's variance explained.
 
+    Parameters
+    ----------
+    source, target : array_like, shape (n, 2)
+        The same points in two maps.
+    kind : {"euclidean", "affine"}
+        A euclidean fit shifts, turns and scales. An affine fit is any linear map and a shift.
+    permutations : int
+    seed : int or numpy.random.Generator
+        The same seed gives the same result.
+    reflect : bool
+        Whether a euclidean fit may mirror, as a map from MDS needs. Each permutation then may too.
+    mapper : callable
+        Works like `map`, and may share the work out. It does not change the result.
+
+    Returns
+    -------
+    Bidimensional
+        `r`, `p_value`, and the fit's `shift`, `matrix`, `scale` and `angle`.
+
+    Examples
+    --------
     >>> corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
     >>> fit = bidimensional(corners, 2 * corners[[1, 2, 3, 0]])
     >>> round(fit.r, 6), round(fit.scale, 6), round(fit.angle, 6)
@@ -89,7 +109,7 @@ def bidimensional(
     return Bidimensional(r, p_value(r, null), kind, shift, matrix, null)
 
 
-def _points(name: str, given: Any, kind: str) -> Array:
+def _points(name: str, given: Any, kind: str) -> Floats:
     points, fewest = np.asarray(given, float), 3 + KINDS.index(kind)
     if points.ndim != 2 or points.shape[1] != 2:
         raise InputError(f"{name} must have two columns, but its shape is {points.shape}")
@@ -102,7 +122,7 @@ def _points(name: str, given: Any, kind: str) -> Array:
     return points
 
 
-def _explain(gram: Array, kind: str, reflect: bool, cross: Array) -> tuple[Array, Array]:
+def _explain(gram: Floats, kind: str, reflect: bool, cross: Floats) -> tuple[Floats, Floats]:
     """The best matrix for each target'source in `cross`, and the sum of squares it explains."""
     if kind == "affine":
         matrix = cross @ np.linalg.pinv(gram)
@@ -114,7 +134,7 @@ def _explain(gram: Array, kind: str, reflect: bool, cross: Array) -> tuple[Array
     return matrix, np.maximum((matrix * cross).sum(axis=(-2, -1)), 0)
 
 
-def _crosses(source: Array, target: Array, key: int, numbers: range) -> Array:
+def _crosses(source: Floats, target: Floats, key: int, numbers: range) -> Floats:
     # As complex numbers, the points are shuffled whole and in place.
     shuffled = np.tile(target[:, 0] + 1j * target[:, 1], (len(numbers), 1))
     np.random.default_rng([key, numbers.start]).permuted(shuffled, axis=1, out=shuffled)

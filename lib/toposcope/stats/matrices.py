@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.compilation import compiled
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 
 _ASYMMETRY = 1e-4  # In standard deviations: room for matrices that were made in single precision.
 _TILE = 64
@@ -18,7 +18,7 @@ _TILE = 64
 class Relation:
     """A symmetric matrix, with the mean and deviation of its pairs. The diagonal is never used."""
 
-    values: Array
+    values: Floats
     mean: float
     deviation: float  # The root mean square about the mean.
 
@@ -65,7 +65,25 @@ def relations(matrices: Mapping[str, Any], fewest: int) -> list[Relation]:
 
 
 def align(*frames: Any) -> list[Any]:
-    """Labelled square DataFrames, cut to the ids that all have, in the order of the first."""
+    """Cut labelled square matrices to the ids that all of them have.
+
+    Parameters
+    ----------
+    *frames : DataFrame
+        Each has the same ids on its rows and its columns.
+
+    Returns
+    -------
+    list of DataFrame
+        Their rows and columns are in the order of the first.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> one, other = (pd.DataFrame(0, list(ids), list(ids)) for ids in ("abc", "dca"))
+    >>> list(align(one, other)[1].index)
+    ['a', 'c']
+    """
     for frame in frames:
         if frame.index.has_duplicates:
             raise InputError(f"the id {frame.index[frame.index.duplicated()][0]!r} comes twice")
@@ -77,7 +95,7 @@ def align(*frames: Any) -> list[Any]:
     return [frame.reindex(index=ids, columns=ids) for frame in frames]
 
 
-def square(name: str, matrix: Any) -> Array:
+def square(name: str, matrix: Any) -> Floats:
     """A square array of floats, without a copy where it is one."""
     try:
         array = np.asarray(matrix)
@@ -89,7 +107,7 @@ def square(name: str, matrix: Any) -> Array:
     return array
 
 
-def relation(name: str, array: Array, labels: Sequence[Any] | None = None) -> Relation:
+def relation(name: str, array: Floats, labels: Sequence[Any] | None = None) -> Relation:
     """Check a square array. Messages call it `name`, and its rows by their `labels`."""
 
     def cell(row: int, column: int) -> str:
@@ -111,14 +129,14 @@ def relation(name: str, array: Array, labels: Sequence[Any] | None = None) -> Re
     return Relation(_mirrored(array) if gap else array, mean, deviation)
 
 
-def _moments(values: Array) -> tuple[float, float]:
+def _moments(values: Floats) -> tuple[float, float]:
     pairs = len(values) * (len(values) - 1) // 2
     mean = float(values[0, 1]) + _total(values, float(values[0, 1])) / pairs
     return mean, float(np.sqrt(_products(values, mean, values, mean) / pairs))
 
 
 @compiled
-def _total(values: Array, origin: float) -> float:
+def _total(values: Floats, origin: float) -> float:
     # A sum for each column, because the compiler may not reorder a single one to vectorise it.
     sums = np.zeros(len(values))
     for row in range(len(values) - 1):
@@ -129,7 +147,7 @@ def _total(values: Array, origin: float) -> float:
 
 
 @compiled
-def _products(x: Array, x_mean: float, y: Array, y_mean: float) -> float:
+def _products(x: Floats, x_mean: float, y: Floats, y_mean: float) -> float:
     sums = np.zeros(len(x))
     for row in range(len(x) - 1):
         left, right = x[row, row + 1 :], y[row, row + 1 :]
@@ -139,7 +157,7 @@ def _products(x: Array, x_mean: float, y: Array, y_mean: float) -> float:
 
 
 @compiled
-def _widest_gap(values: Array) -> tuple[float, int, int]:
+def _widest_gap(values: Floats) -> tuple[float, int, int]:
     """The largest difference from the transpose, or the first that is no number, and its place."""
     widest, size = (0.0, 0, 1), len(values)
     for top in range(0, size, _TILE):
@@ -154,19 +172,19 @@ def _widest_gap(values: Array) -> tuple[float, int, int]:
     return widest
 
 
-def _mirrored(values: Array) -> Array:
+def _mirrored(values: Floats) -> Floats:
     return _expand(_condense(values), len(values))
 
 
 @compiled
-def _standardise(values: Array, mean: float, scale: float, scores: Array) -> None:
+def _standardise(values: Floats, mean: float, scale: float, scores: Floats) -> None:
     for row in range(len(values)):
         for column in range(len(values)):
             scores[row, column] = (values[row, column] - mean) * scale
 
 
 @compiled
-def _condense(values: Array) -> Array:
+def _condense(values: Floats) -> Floats:
     pairs, at = np.empty(len(values) * (len(values) - 1) // 2, values.dtype), 0
     for row in range(len(values)):
         for column in range(row + 1, len(values)):
@@ -175,7 +193,7 @@ def _condense(values: Array) -> Array:
 
 
 @compiled
-def _expand(pairs: Array, size: int) -> Array:
+def _expand(pairs: Floats, size: int) -> Floats:
     values, at = np.zeros((size, size), pairs.dtype), 0
     for row in range(size):
         for column in range(row + 1, size):
@@ -185,7 +203,7 @@ def _expand(pairs: Array, size: int) -> Array:
 
 
 @compiled
-def _rank(pairs: Array, order: Array) -> None:
+def _rank(pairs: Floats, order: Indices) -> None:
     """Replace values by their ranks. SciPy's `rankdata` would take five times the memory."""
     first = 0
     while first < len(order):

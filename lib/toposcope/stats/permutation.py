@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
+from toposcope.core.arrays import Floats, Indices
 from toposcope.core.compilation import compiled
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 from toposcope.stats.arguments import (
     Mapper,
     Seed,
@@ -47,7 +47,7 @@ class Mantel:
     n: int
     method: str
     alternative: str
-    null: Array = field(repr=False, compare=False)
+    null: Floats = field(repr=False, compare=False)
 
     @property
     def permutations(self) -> int:
@@ -65,12 +65,33 @@ def mantel(
     control: Any = None,
     mapper: Mapper = map,
 ) -> Mantel:
-    """Test whether two symmetric matrices are correlated over their pairs.
+    """Test whether two symmetric matrices are correlated over their pairs (Mantel's test).
 
-    p is (1 + the permutations whose r reaches the observed one) / (1 + `permutations`).
-    `method` is pearson or spearman, and `alternative` is greater, less or two-sided.
-    With a `control` matrix, this is `partial_mantel`.
+    r is the correlation over the n(n - 1) / 2 pairs. The items of `x` are permuted, and
+    p = (1 + the permutations whose r reaches the observed one) / (1 + `permutations`).
 
+    Parameters
+    ----------
+    x, y : array_like or DataFrame, shape (n, n)
+        Symmetric matrices. DataFrames are matched by their labels. Diagonals are ignored.
+    permutations : int
+        With 0, p is NaN.
+    seed : int or numpy.random.Generator
+        The same seed gives the same result.
+    method : {"pearson", "spearman"}
+    alternative : {"greater", "less", "two-sided"}
+    control : array_like, optional
+        A third matrix to hold fixed, as in `partial_mantel`.
+    mapper : callable
+        Works like `map`, and may share the work out. It does not change the result.
+
+    Returns
+    -------
+    Mantel
+        `r`, `p_value`, and the permutations' r in `null`.
+
+    Examples
+    --------
     >>> points = np.arange(12.0)
     >>> x = abs(points - points[:, None])
     >>> result = mantel(x, np.sqrt(x), permutations=999)
@@ -94,7 +115,7 @@ def mantel(
     rows, columns, cells = _design(first.size, permutations, generator(seed))
     rough = _grid(first.single(), [other.single() for other in others], rows, columns, mapper)
     null = _statistic(rough, link).ravel()[cells]
-    usual = abs(r) + max(rough.std(), 1 / sqrt(first.pairs))
+    usual = abs(r) + max(float(rough.std()), 1 / sqrt(first.pairs))
     near = np.flatnonzero(abs(tail(null) - tail(r)) < _NEAR * usual / sqrt(1 - link**2))
     if len(near):  # Ties decide the p-value, so whatever may be one is done in double precision.
         (a, row), (b, column) = (
@@ -108,14 +129,32 @@ def mantel(
 def partial_mantel(
     x: Any, y: Any, control: Any, permutations: int = 9999, seed: Seed = 0, **options: Any
 ) -> Mantel:
-    """Test the correlation of x and y with `control` held fixed. It takes `mantel`'s options.
+    """Test the correlation of x and y with `control` held fixed (the partial Mantel test).
 
-    r is (r_xy - r_xc r_yc) / sqrt((1 - r_xc^2) (1 - r_yc^2)), and x is permuted against the others.
+    r = (r_xy - r_xc r_yc) / sqrt((1 - r_xc^2) (1 - r_yc^2)), and x is permuted against the others.
+
+    Parameters
+    ----------
+    x, y, control : array_like or DataFrame, shape (n, n)
+        Symmetric matrices.
+    permutations, seed, **options
+        As for `mantel`.
+
+    Returns
+    -------
+    Mantel
+
+    Examples
+    --------
+    >>> a, b = np.random.default_rng(0).normal(size=(2, 40))
+    >>> x, c = abs(a - a[:, None]), abs(b - b[:, None])
+    >>> round(partial_mantel(x, x + 5 * c, c, permutations=99).r, 3)
+    1.0
     """
     return mantel(x, y, permutations, seed, control=control, **options)
 
 
-def _statistic(correlations: Array, link: float) -> Array:
+def _statistic(correlations: Floats, link: float) -> Floats:
     """r from x's correlations with y and any control. `link` is the correlation of those two."""
     if len(correlations) == 1:
         return correlations[0]
@@ -124,7 +163,7 @@ def _statistic(correlations: Array, link: float) -> Array:
     return np.clip((with_y - with_control * link) / np.sqrt(left), -1, 1)
 
 
-def _design(size: int, permutations: int, random: np.random.Generator) -> tuple[Array, ...]:
+def _design(size: int, permutations: int, random: np.random.Generator) -> tuple[Indices, ...]:
     """The orders of the grid's rows and columns, and the cells that make the null distribution."""
     height = isqrt(permutations) + 1
     width = -(-(permutations + 1) // height)
@@ -137,8 +176,8 @@ def _design(size: int, permutations: int, random: np.random.Generator) -> tuple[
 
 
 def _grid(
-    first: Relation, others: Sequence[Relation], rows: Array, columns: Array, mapper: Mapper
-) -> Array:
+    first: Relation, others: Sequence[Relation], rows: Indices, columns: Indices, mapper: Mapper
+) -> Floats:
     """r between each order of `first` and each order of each of `others`, in single precision."""
     cells = len(rows) * len(columns)
     most = max(1, min(_MOST_TASKS, _MOST_SUMS // cells))
@@ -160,14 +199,14 @@ def _stretches(size: int, items: range, pairs: int) -> list[range]:
 def _sums(
     first: Relation,
     others: Sequence[Relation],
-    rows: Array,
-    columns: Array,
+    rows: Indices,
+    columns: Indices,
     precision: type,
     items: range,
-) -> Array:
+) -> Floats:
     """The grid's sums of products of z-scores, over the pairs of `items` with later items."""
     room = _PAIRS_PER_PRODUCT + first.size
-    left: Array = np.empty((len(rows), room), precision)
+    left: Floats = np.empty((len(rows), room), precision)
     right = np.empty((len(columns), room), left.dtype)
     sums = np.zeros((len(others), len(rows), len(columns)))
     for run in _stretches(first.size, items, _PAIRS_PER_PRODUCT):
@@ -180,7 +219,9 @@ def _sums(
 
 
 @compiled
-def _gather(values: Array, mean: float, orders: Array, start: int, stop: int, out: Array) -> int:
+def _gather(
+    values: Floats, mean: float, orders: Indices, start: int, stop: int, out: Floats
+) -> int:
     """Fill each row of `out` with some rows of one reordering's upper triangle, less the mean."""
     filled = 0
     for which in range(len(orders)):

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from toposcope.core.arrays import Floats
 from toposcope.core.compilation import compiled, inlined
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 from toposcope.stats.arguments import Mapper, Seed, generator, require_choice, require_count
 from toposcope.stats.matrices import Relation, relations
 
@@ -33,10 +33,10 @@ _RESOLUTION = {np.float32: 1e-2, np.float64: 1e-12}
 class Replicates:
     """Each replicate's estimates and their jackknife errors. NaN marks a constant resample."""
 
-    r: Array
-    slope: Array
-    r_error: Array
-    slope_error: Array
+    r: Floats
+    slope: Floats
+    r_error: Floats
+    slope_error: Floats
 
 
 @dataclass(frozen=True)
@@ -71,9 +71,31 @@ def bootstrap(
 ) -> Bootstrap:
     """Regress y on x over the pairs of two symmetric matrices, with intervals from redrawing items.
 
-    The slope is in the units given: standardise x for a slope per standard deviation.
-    `interval` is studentised or percentile.
+    Each replicate draws n items with replacement, and fits y = a + slope * x to their pairs.
+    Whole items are drawn because pairs that share an item are not independent.
 
+    Parameters
+    ----------
+    x, y : array_like or DataFrame, shape (n, n)
+        Symmetric matrices. DataFrames are matched by their labels. Diagonals are ignored.
+        The slope is in the units given: standardise x for a slope per standard deviation.
+    replicates : int
+    seed : int or numpy.random.Generator
+        The same seed gives the same result.
+    level : float
+        The intervals' coverage.
+    interval : {"studentised", "percentile"}
+        `docs/statistics.md` gives both methods and their measured coverage.
+    mapper : callable
+        Works like `map`, and may share the work out. It does not change the result.
+
+    Returns
+    -------
+    Bootstrap
+        `r` and `slope`, with `r_interval` and `slope_interval`.
+
+    Examples
+    --------
     >>> points = np.arange(30.0)
     >>> x = abs(points - points[:, None])
     >>> result = bootstrap(x, np.sqrt(x))
@@ -115,7 +137,7 @@ def bootstrap(
     )
 
 
-def _middle(values: Array, level: float) -> Interval:
+def _middle(values: Floats, level: float) -> Interval:
     """The central share of the numbers. Of 1,999, the 50th and the 1,950th bound 95%."""
     ordered = np.sort(values[~np.isnan(values)])
     if not len(ordered):
@@ -125,12 +147,14 @@ def _middle(values: Array, level: float) -> Interval:
     return low, high
 
 
-def _studentised(value: float, error: float, draws: Array, errors: Array, level: float) -> Interval:
+def _studentised(
+    value: float, error: float, draws: Floats, errors: Floats, level: float
+) -> Interval:
     low, high = _middle((draws - value) / np.maximum(errors, 1e-9 * abs(value) + 1e-300), level)
     return value - high * error, value - low * error
 
 
-def _block(x: Relation, y: Relation, key: np.uint64, numbers: range) -> Array:
+def _block(x: Relation, y: Relation, key: np.uint64, numbers: range) -> Floats:
     counts = _draw(key, numbers.start, len(numbers), x.size)
     estimates = _estimates(x, y, counts)
     if np.isnan(estimates).any():  # Some resample varies too little for single precision.
@@ -138,7 +162,7 @@ def _block(x: Relation, y: Relation, key: np.uint64, numbers: range) -> Array:
     return estimates
 
 
-def _estimates(x: Relation, y: Relation, counts: Array) -> Array:
+def _estimates(x: Relation, y: Relation, counts: Floats) -> Floats:
     """r, the slope in z-scores, and the error of each, for each column of counts."""
     products = np.empty((x.size * _TERMS, counts.shape[1]), counts.dtype)
     panel = np.empty((min(_PANEL, x.size) * _TERMS, x.size), counts.dtype)
@@ -152,7 +176,7 @@ def _estimates(x: Relation, y: Relation, counts: Array) -> Array:
 
 
 @compiled
-def _draw(key: np.uint64, first: int, replicates: int, size: int) -> Array:
+def _draw(key: np.uint64, first: int, replicates: int, size: int) -> Floats:
     """How often each item is drawn in each replicate, by SplitMix64 on the draw's own number."""
     counts, bits = np.zeros((size, replicates), np.float32), np.empty(size, np.uint32)
     for replicate in range(replicates):
@@ -169,14 +193,14 @@ def _draw(key: np.uint64, first: int, replicates: int, size: int) -> Array:
 
 @compiled
 def _fill(
-    x: Array,
+    x: Floats,
     x_mean: float,
     x_deviation: float,
-    y: Array,
+    y: Floats,
     y_mean: float,
     y_deviation: float,
     start: int,
-    terms: Array,
+    terms: Floats,
 ) -> None:
     """Rows of X, Y, XX, YY and XY in z-scores, for one item after another from `start`."""
     x_scale, y_scale = 1 / x_deviation, 1 / y_deviation
@@ -194,7 +218,7 @@ def _fill(
 
 
 @compiled
-def _jackknife(products: Array, counts: Array, resolution: float) -> Array:
+def _jackknife(products: Floats, counts: Floats, resolution: float) -> Floats:
     # Replicates are the inner loops, which lets the compiler vectorise them.
     size, width = counts.shape
     sums, pairs = np.zeros((_TERMS, width)), np.zeros(width)

@@ -4,19 +4,30 @@ from typing import Any
 
 import numpy as np
 
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import require_between
-from toposcope.core.ragged import Array
 from toposcope.stats.matrices import relations
 
 _MOST_FOR_ALL_EIGENVALUES = 300
 
 
-def mds(distances: Any, dimensions: int = 2) -> Array:
+def mds(distances: Any, dimensions: int = 2) -> Floats:
     """Points whose distances come nearest to the given ones, by Torgerson's method.
 
     The axes are the leading eigenvectors of -JDDJ / 2, where DD holds the squared distances and J
     centres. Rotation and reflection are arbitrary.
 
+    Parameters
+    ----------
+    distances : array_like or DataFrame, shape (n, n)
+    dimensions : int
+
+    Returns
+    -------
+    ndarray, shape (n, dimensions)
+
+    Examples
+    --------
     >>> points = mds([[0, 3, 4], [3, 0, 5], [4, 5, 0]])
     >>> round(float(np.linalg.norm(points[1] - points[2])), 6)
     5.0

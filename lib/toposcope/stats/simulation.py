@@ -7,7 +7,7 @@ equals the true correlation.
 
 import numpy as np
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.stats.permutation import mantel
 from toposcope.stats.resampling import bootstrap
 
@@ -26,7 +26,7 @@ def true_correlation(pairs: int = 4_000_000, seed: int = 0) -> float:
     return float(np.corrcoef(np.hypot(*steps[:2]), np.hypot(*steps[2:]))[0, 1])
 
 
-def simulate(size: int, replicates: int, permutations: int, seed: int, numbers: range) -> Array:
+def simulate(size: int, replicates: int, permutations: int, seed: int, numbers: range) -> Floats:
     """A row of `COLUMNS` for each numbered simulation."""
     rows = []
     for number in numbers:
@@ -39,7 +39,7 @@ def simulate(size: int, replicates: int, permutations: int, seed: int, numbers: 
     return np.array(rows)
 
 
-def summarise(rows: Array, rho: float) -> dict[str, float]:
+def summarise(rows: Floats, rho: float) -> dict[str, float]:
     """The mean r, each interval's coverage, and the share of true nulls rejected at 5%."""
     column = dict(zip(COLUMNS, rows.T, strict=True))
     covered = {
@@ -57,9 +57,9 @@ def summarise(rows: Array, rho: float) -> dict[str, float]:
     return {name: float(value) for name, value in figures.items()}
 
 
-def _items(random: np.random.Generator, count: int) -> Array:
+def _items(random: np.random.Generator, count: int) -> Floats:
     return random.normal(size=(4, count)) + np.sqrt(3) * random.normal(size=count)
 
 
-def _distances(first: Array, second: Array) -> Array:
+def _distances(first: Floats, second: Floats) -> Floats:
     return np.hypot(first - first[:, None], second - second[:, None])

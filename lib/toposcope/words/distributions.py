@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from toposcope.core.ragged import Array, best_of, owners_of, ranks_within
+from toposcope.core.arrays import Floats, Indices, Mask
+from toposcope.core.ragged import best_of, owners_of, ranks_within
 from toposcope.gazetteer.grid import Grid
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
@@ -27,15 +28,15 @@ class Regions:
     """Some cells in ascending order, and how many uses of words each has."""
 
     grid: Grid
-    cells: Array
-    tokens: Array
+    cells: Indices
+    tokens: Floats
 
     @cached_property
-    def xyz(self) -> Array:
+    def xyz(self) -> Floats:
         return unit_vectors(*self.grid.centre(self.cells))
 
     @cached_property
-    def share(self) -> Array:
+    def share(self) -> Floats:
         return self.tokens / (self.tokens.sum() or 1)
 
     @property
@@ -47,10 +48,10 @@ class Regions:
         """How far from a word's peak its home extends."""
         return min(3 * self.cell_km, 5000)
 
-    def near(self, cosines: Array) -> Array:
+    def near(self, cosines: Floats) -> Mask:
         return cosines >= np.cos(self.reach_km / EARTH_RADIUS_KM)
 
-    def share_near(self, regions: Array) -> Array:
+    def share_near(self, regions: Indices) -> Floats:
         """The share of the corpus that lies within reach of each of the given regions."""
         asked, inverse = np.unique(regions, return_inverse=True)
         used = np.flatnonzero(self.tokens)
@@ -83,20 +84,20 @@ class Regions:
 class Uses(NamedTuple):
     """Word i has `tokens[bounds[i]:bounds[i + 1]]` uses in the matching entries of `region`."""
 
-    bounds: Array
-    region: Array
-    tokens: Array
+    bounds: Indices
+    region: Indices
+    tokens: Floats
 
 
 class Distributions(NamedTuple):
-    p_region: Array  # These three have a value for each entry of `Uses`.
-    p_shrunk: Array
-    p_word: Array
-    peak: Array  # And these two for each word. A word with no uses has the peak -1.
-    geographic: Array
+    p_region: Floats  # These three have a value for each entry of `Uses`.
+    p_shrunk: Floats
+    p_word: Floats
+    peak: Indices  # And these two for each word. A word with no uses has the peak -1.
+    geographic: Floats
 
 
-def main_shares(bounds: Array, shares: Array) -> Array:
+def main_shares(bounds: Indices, shares: Floats) -> Floats:
     """Each passage's shares, with its few main regions adding up to 1 and the others at 0."""
     passage = owners_of(bounds)
     rank = ranks_within(passage, shares)

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Indices
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.grid import Grid
 
@@ -12,7 +12,7 @@ _COLUMNS = ["name", "kind", "country", "lat", "lon"]
 _WIDE = pa.array(["continent", "country", "state", "region", "sea", "river"])
 
 
-def label_cells(cells: Array, grid: Grid, places: pa.Table) -> list[str]:
+def label_cells(cells: Indices, grid: Grid, places: pa.Table) -> list[str]:
     """Each cell's best-known place and its country, as in "Bergen, Norway", or its coordinates.
 
     A place is known for its fame in the gazetteer and for how the corpus mentions it. An area's

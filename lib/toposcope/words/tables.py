@@ -7,7 +7,8 @@ import pyarrow as pa
 import shapely
 from scipy import sparse
 
-from toposcope.core.ragged import Array, owners_of, ranks_within
+from toposcope.core.arrays import Floats, Indices
+from toposcope.core.ragged import owners_of, ranks_within
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.grid import Grid
 from toposcope.schema.words import (
@@ -35,10 +36,10 @@ _GEOPARQUET = {
 
 
 def word_tables(
-    tally: Tally, grid: Grid, cells: Array, places: pa.Table, beta: float | None = None
+    tally: Tally, grid: Grid, cells: Indices, places: pa.Table, beta: float | None = None
 ) -> dict[str, pa.Table]:
     """The tables by name. With `beta`, `p_word` is smoothed as in the published model."""
-    tally = tally._replace(uses=pruned(tally.uses), voices=pruned(tally.voices))
+    tally = tally._replace(uses=pruned(tally.uses), damped_uses=pruned(tally.damped_uses))
     uses = Uses(tally.uses.indptr, tally.uses.indices, tally.uses.data / ONE)
     regions = Regions(grid, cells, np.bincount(uses.region, uses.tokens, len(cells)))
     spread = distributions(uses, regions)
@@ -65,7 +66,7 @@ def word_tables(
     return tables | {REGIONS.name: tables[REGIONS.name].replace_schema_metadata(geo)}
 
 
-def _located(regions: Regions, region: Array) -> dict[str, pa.Array]:
+def _located(regions: Regions, region: Indices) -> dict[str, pa.Array]:
     """The cell and middle of each given region, or nulls for -1."""
     lat, lon = regions.grid.centre(regions.cells)
     rows = pa.array(region, mask=region < 0)
@@ -81,7 +82,9 @@ def _regions(regions: Regions, places: pa.Table) -> dict[str, pa.Array]:
     }
 
 
-def _region_words(profiles: sparse.csr_array, words: pa.Array, cells: Array) -> dict[str, pa.Array]:
+def _region_words(
+    profiles: sparse.csr_array, words: pa.Array, cells: Indices
+) -> dict[str, pa.Array]:
     region = owners_of(profiles.indptr)
     rank = ranks_within(region, profiles.data)
     rows = np.flatnonzero(rank < _LISTED_WORDS)
@@ -94,7 +97,7 @@ def _region_words(profiles: sparse.csr_array, words: pa.Array, cells: Array) -> 
     }
 
 
-def _place_regions(places: pa.Table, grid: Grid, cells: Array) -> dict[str, Array]:
+def _place_regions(places: pa.Table, grid: Grid, cells: Indices) -> dict[str, Floats]:
     ids, own = places["place_id"].to_numpy(), places["cell"].to_numpy()
     outlines = embedded.outlines(ids.tolist())
     points = ~np.isin(ids, list(outlines))

@@ -14,7 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from toposcope.core.ragged import Array, bounds_of, owners_of, ranges
+from toposcope.core.arrays import Counts, Indices
+from toposcope.core.ragged import bounds_of, owners_of, ranges
 from toposcope.gazetteer.keys import name_of
 from toposcope.tagging.tokens import Shape, Tokens, tokenize
 from toposcope.tagging.vocabulary import is_content_word, number_words
@@ -29,16 +30,18 @@ class Tally(NamedTuple):
     """Counts for each of `words`. The matrices have a column for each region, in units of `ONE`."""
 
     words: pa.Array
-    totals: Array  # A column for each of `TOTALS`.
+    totals: Counts  # A column for each of `TOTALS`.
     uses: sparse.csr_array
-    voices: sparse.csr_array  # As `uses`, but a document's n uses in a region count log2(1 + n).
+    damped_uses: (
+        sparse.csr_array
+    )  # As `uses`, but a document's n uses in a region count log2(1 + n).
 
-    def total(self, name: str) -> Array:
+    def total(self, name: str) -> Counts:
         """`capitals` and `smalls` count the spellings inside sentences, outside place names."""
         return self.totals[:, TOTALS.index(name)]
 
 
-def tally_documents(documents: pa.RecordBatch, cells: Array) -> Tally:
+def tally_documents(documents: pa.RecordBatch, cells: Indices) -> Tally:
     """Count some documents, whose regions are among the sorted `cells`.
 
     The columns are `text`, `language`, `mentions`, `passages` (a list of `start_char`) and `shares`
@@ -79,25 +82,27 @@ def merge_tallies(tallies: Iterable[Tally], regions: int) -> Tally:
     merged = reduce(_add, reversed(sums))
     order = pc.sort_indices(merged.words).to_numpy()
     order = order[merged.total("count")[order] != 0]
-    uses, voices = (matrix[order].sorted_indices() for matrix in (merged.uses, merged.voices))
-    return Tally(merged.words.take(order), merged.totals[order], uses, voices)
+    uses, damped_uses = (
+        matrix[order].sorted_indices() for matrix in (merged.uses, merged.damped_uses)
+    )
+    return Tally(merged.words.take(order), merged.totals[order], uses, damped_uses)
 
 
 def negated(tally: Tally) -> Tally:
     """What takes a tally out of a sum again."""
-    return Tally(tally.words, -tally.totals, -tally.uses, -tally.voices)
+    return Tally(tally.words, -tally.totals, -tally.uses, -tally.damped_uses)
 
 
-def regrouped(tally: Tally, cells: Array, wanted: Array) -> Tally:
+def regrouped(tally: Tally, cells: Indices, wanted: Indices) -> Tally:
     """A tally over `cells` as one over the `wanted` cells, which include all that it uses."""
     if np.array_equal(cells, wanted):
         return tally
     column, shape = np.searchsorted(wanted, cells).astype(np.int32), (len(tally.words), len(wanted))
-    uses, voices = (
+    uses, damped_uses = (
         sparse.csr_array((counts.data, column[counts.indices], counts.indptr), shape)
-        for counts in (tally.uses, tally.voices)
+        for counts in (tally.uses, tally.damped_uses)
     )
-    return tally._replace(uses=uses, voices=voices)
+    return tally._replace(uses=uses, damped_uses=damped_uses)
 
 
 def pruned(counts: sparse.csr_array) -> sparse.csr_array:
@@ -116,24 +121,24 @@ def _add(first: Tally, second: Tally) -> Tally:
         numbered.dictionary,
         summing @ np.vstack([first.totals, second.totals]),
         summing @ sparse.vstack([first.uses, second.uses], format="csr"),
-        summing @ sparse.vstack([first.voices, second.voices], format="csr"),
+        summing @ sparse.vstack([first.damped_uses, second.damped_uses], format="csr"),
     )
 
 
-def _summing(groups: Array, count: int) -> sparse.csr_array:
+def _summing(groups: Indices, count: int) -> sparse.csr_array:
     """The matrix that adds up rows by their group."""
     ones = np.ones(len(groups), np.int64), (groups, np.arange(len(groups), dtype=np.int32))
     return sparse.csr_array(ones, (count, len(groups)))
 
 
-def _flat(lists: pa.Array, tokens: Tokens, *offsets: str) -> tuple[pa.StructArray, list[Array]]:
+def _flat(lists: pa.Array, tokens: Tokens, *offsets: str) -> tuple[pa.StructArray, list[Indices]]:
     """The items of all documents' lists, and their given offsets as positions in the batch."""
     lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
     items, shift = lists.flatten(), tokens.text_bounds[owners_of(bounds_of(lengths))]
     return items, [items.field(name).to_numpy() + shift for name in offsets]
 
 
-def _shares(lists: pa.Array, tokens: Tokens, starts: Array, cells: Array) -> sparse.csr_array:
+def _shares(lists: pa.Array, tokens: Tokens, starts: Indices, cells: Indices) -> sparse.csr_array:
     """Passages by regions: each passage's few main regions, which share `ONE`."""
     items, (position,) = _flat(lists, tokens, "start_char")
     region = np.searchsorted(cells, items.field("cell").to_numpy())
@@ -148,7 +153,7 @@ def _shares(lists: pa.Array, tokens: Tokens, starts: Array, cells: Array) -> spa
 
 def _occurrences(
     tokens: Tokens, documents: pa.RecordBatch
-) -> tuple[pa.Array, Array, Array, Sequence[Array]]:
+) -> tuple[pa.Array, Indices, Indices, Sequence[Indices]]:
     """The words; and each occurrence's word, position, and whether capital, small or a toponym.
 
     A name of several words counts as a word, and so does each of its parts.

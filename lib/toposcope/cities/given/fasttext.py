@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from toposcope.cities.given.spellings import Spellings
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 
 MAGIC = struct.pack("<i", 793712314)
 _WORDS_PER_LOOK = 100_000
 _AFTER_A_WORD = 10  # Its closing zero, its count and its type.
 
 
-def scan(stream: BufferedReader, spellings: Spellings) -> Callable[[Any], Array]:
+def scan(stream: BufferedReader, spellings: Spellings) -> Callable[[Any], Floats]:
     """Show every word to `spellings`, then read only the rows that the words it kept need."""
     _, version, dimensions, *_, model, buckets, shortest, longest, _, _ = _unpack(stream, "<14id")
     entries, words, _, _, pruned = _unpack(stream, "<3i2q")

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from toposcope.cities.city import City, LeftOut, Listed, kept
 from toposcope.cities.towns import usual_keys
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.gazetteer.keys import name_keys
 
 _PREFIX = r"^(/c)?/[a-z]{2}/|^(ENTITY|DBPEDIA_ID)/"  # Freebase, ConceptNet and Wikipedia entities.
@@ -64,7 +64,7 @@ class Spellings:
         return [found.handle for _, found in self._found.values()]
 
     def cities(
-        self, vector: Callable[[Any], Array], frequency: Callable[[Found], float]
+        self, vector: Callable[[Any], Floats], frequency: Callable[[Found], float]
     ) -> list[Listed]:
         """The list with its vectors. A word serves one city: the largest of those that it names."""
         owners = self._owners()

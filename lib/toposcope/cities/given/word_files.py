@@ -12,8 +12,8 @@ import numpy as np
 from toposcope.cities.city import Listed
 from toposcope.cities.given import fasttext
 from toposcope.cities.given.spellings import Spellings
+from toposcope.core.arrays import Floats
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import Array
 from toposcope.files.compression import READ_ERRORS, open_content, zip_members
 
 _CHUNK = 1 << 23
@@ -44,7 +44,7 @@ def _open(path: Path) -> Any:
     return open_content(path, members[0])
 
 
-def _scan(stream: BufferedReader, spellings: Spellings) -> Callable[[Any], Array]:
+def _scan(stream: BufferedReader, spellings: Spellings) -> Callable[[Any], Floats]:
     """Show every word to `spellings`, and return what turns its handles into vectors."""
     head = stream.peek(_HEAD)
     if head.startswith(fasttext.MAGIC):
@@ -91,7 +91,7 @@ def _word(line: bytes, dimensions: int) -> str:
     return word.decode(errors="replace").removeprefix("\ufeff")
 
 
-def _parse(dimensions: int, line: bytes) -> Array:
+def _parse(dimensions: int, line: bytes) -> Floats:
     word, *numbers = line.rsplit(None, dimensions)
     try:
         if len(numbers) == dimensions and not _trailing_numbers(word):

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 
 from toposcope.cities.comparison import Comparison
 from toposcope.cities.maps import Plane
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.gazetteer import embedded
 
 _INK, _BLUE, _RED, _GREY = "#22303c", "#2f6db0", "#c8442c", "#b9c0c7"
@@ -43,7 +43,7 @@ def style() -> Iterator[None]:
         yield
 
 
-def sample_pairs(x: Array, y: Array) -> tuple[Array, Array]:
+def sample_pairs(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """The values of all the pairs, or of as many as a plot can show."""
     size, random = len(x), np.random.default_rng(0)
     if size * (size - 1) // 2 <= _MOST_PAIRS:
@@ -54,7 +54,7 @@ def sample_pairs(x: Array, y: Array) -> tuple[Array, Array]:
     return x[a, b], y[a, b]
 
 
-def scatter(x: Array, y: Array, names: tuple[str, str], line: Comparison | None) -> str:
+def scatter(x: Floats, y: Floats, names: tuple[str, str], line: Comparison | None) -> str:
     axes = _chart(*names)
     alpha = float(np.clip(14 / np.sqrt(len(x)), 0.08, 0.8))
     size = 4 if len(x) > 1000 else 8
@@ -65,7 +65,7 @@ def scatter(x: Array, y: Array, names: tuple[str, str], line: Comparison | None)
     return _image(axes.figure)
 
 
-def histogram(values: Array, observed: float, name: str, interval: Sequence[float] = ()) -> str:
+def histogram(values: Floats, observed: float, name: str, interval: Sequence[float] = ()) -> str:
     axes = _chart(name, "count")
     axes.stairs(*np.histogram(values[np.isfinite(values)].round(9), 50), fill=True, color=_GREY)
     axes.axvline(observed, color=_RED, label=f"observed: {observed:.3f}")
@@ -76,7 +76,7 @@ def histogram(values: Array, observed: float, name: str, interval: Sequence[floa
     return _image(axes.figure)
 
 
-def colours(points: Array) -> Array:
+def colours(points: Floats) -> Floats:
     """A colour for each true place: blue in the west, red in the east, lighter to the north."""
     east, north = (points.argsort(axis=0).argsort(axis=0) / len(points)).T[:, :, None]
     south_edge = (1 - east) * [0.16, 0.20, 0.62] + east * [0.72, 0.10, 0.22]
@@ -84,7 +84,7 @@ def colours(points: Array) -> Array:
     return (1 - north) * south_edge + north * north_edge
 
 
-def borders(plane: Plane, countries: set[str]) -> list[Array]:
+def borders(plane: Plane, countries: set[str]) -> list[Floats]:
     """Outlines on the plane: every country's, and the states' if the cities are in one country."""
     states = (pc.field("kind") == "state") & pc.field("country").isin([min(countries)])
     wanted = (pc.field("kind") == "country") | (states & pc.scalar(len(countries) == 1))
@@ -100,10 +100,10 @@ def borders(plane: Plane, countries: set[str]) -> list[Array]:
 
 
 def city_map(
-    points: Array,
+    points: Floats,
     names: Sequence[str],
-    shades: Array,
-    lines: Sequence[Array] = (),
+    shades: Floats,
+    lines: Sequence[Floats] = (),
     whole: bool = False,
 ) -> str:
     low, high = points.min(axis=0), points.max(axis=0)
@@ -125,7 +125,7 @@ def city_map(
     return _image(axes.figure)
 
 
-def _labelled(inches: Array, names: Sequence[str], width: float) -> list[int]:
+def _labelled(inches: Floats, names: Sequence[str], width: float) -> list[int]:
     """The first cities whose labels fit in the picture and cover no earlier one."""
     chosen: list[int] = []
     ends = inches[:, 0] + [0.07 * len(name) + 0.06 for name in names]

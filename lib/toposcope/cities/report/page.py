@@ -13,7 +13,7 @@ from toposcope.cities.maps import Maps
 from toposcope.cities.report import figures
 from toposcope.cities.results import Result
 from toposcope.cities.settings import VectorSettings
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 
 _TRAINED = {
     "lsa": "LSA vectors",
@@ -32,8 +32,8 @@ def city_report(
     sentence: str,
     results: Sequence[Result],
     listed: Sequence[Listed],
-    semantic: Array,
-    km: Array,
+    semantic: Floats,
+    km: Floats,
     comparison: Comparison,
     maps: Maps,
     vectors: VectorSettings,
@@ -80,8 +80,8 @@ def relation_report(
     sentence: str,
     results: Sequence[Result],
     dropped: Sequence[LeftOut],
-    x: Array,
-    y: Array,
+    x: Floats,
+    y: Floats,
     comparison: Comparison,
     names: tuple[str, str],
 ) -> str:
@@ -131,7 +131,7 @@ def _distributions(comparison: Comparison, things: str) -> list[Picture]:
     ]
 
 
-def _recovered(maps: Maps, names: Sequence[str], shades: Array) -> list[Picture]:
+def _recovered(maps: Maps, names: Sequence[str], shades: Floats) -> list[Picture]:
     fits = maps.fits
     captions = (
         (maps.true, "The true map."),

@@ -12,7 +12,7 @@ from pyspark.sql import functions as f
 from scipy import sparse
 
 from toposcope.cities.trained.text import Text
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Hashes, Indices, Mask
 from toposcope.spark.arrow import pack
 
 _TOKENS_PER_BLOCK = 1_000_000
@@ -24,19 +24,19 @@ class Block:
 
     number: int
     shape: tuple[int, int]  # Passages and words.
-    passage: Array
-    word: Array
-    is_toponym: Array
+    passage: Indices
+    word: Indices
+    is_toponym: Mask
     regions: sparse.csr_array | None
 
-    def counts(self, kept: Array | slice = slice(None)) -> sparse.csr_array:
+    def counts(self, kept: Mask | slice = slice(None)) -> sparse.csr_array:
         """Passages x words."""
         passage, word = self.passage[kept], self.word[kept]
         return sparse.csr_array((np.ones(len(word)), (passage, word)), self.shape)
 
 
 def make_blocks(
-    text: Text, shares: DataFrame | None = None, cells: Array | None = None
+    text: Text, shares: DataFrame | None = None, cells: Indices | None = None
 ) -> RDD[Block]:
     """The blocks, cached. What is in each depends on the corpus alone."""
     passages = text.passages
@@ -51,11 +51,11 @@ def make_blocks(
     return packed.rdd.map(lambda row: unpack(row["packed"])).cache()
 
 
-def _unpack(vocabulary: Array, cells: Array | None, packed: bytes) -> Block:
+def _unpack(vocabulary: Hashes, cells: Indices | None, packed: bytes) -> Block:
     return block_of(pa.ipc.open_stream(packed).read_all(), vocabulary, cells)
 
 
-def block_of(rows: pa.Table, vocabulary: Array, cells: Array | None) -> Block:
+def block_of(rows: pa.Table, vocabulary: Hashes, cells: Indices | None) -> Block:
     rows = rows.sort_by([("doc_id", "ascending"), ("start_char", "ascending")]).combine_chunks()
     token, is_toponym = (
         pc.list_flatten(rows[name]).to_numpy() for name in ("tokens", "is_toponym")

@@ -12,13 +12,13 @@ from scipy import linalg, sparse
 
 from toposcope.cities.trained.blocks import Block, make_blocks
 from toposcope.cities.trained.text import Text
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 
 _PASSES = 5
 _SPARE_DIMENSIONS = 30
 
 
-def lsa_vectors(text: Text, dimensions: int, seed: int) -> Array:
+def lsa_vectors(text: Text, dimensions: int, seed: int) -> Floats:
     """Each city's row of V times the singular values."""
     blocks = make_blocks(text)
     uses, spread, passages = blocks.map(_sums).reduce(add)
@@ -41,7 +41,7 @@ def lsa_vectors(text: Text, dimensions: int, seed: int) -> Array:
     return product[text.city_words] @ turns[:, leading] / np.sqrt(squares[leading])
 
 
-def _sums(block: Block) -> Array:
+def _sums(block: Block) -> Floats:
     """For each word, the sums of n and of n log n over passages, and the number of passages."""
     counts = block.counts()
     terms = (counts.data, counts.data * np.log(counts.data))
@@ -49,7 +49,7 @@ def _sums(block: Block) -> Array:
     return np.array([*sums, np.full(block.shape[1], block.shape[0])])
 
 
-def _weighted(weights: Array, block: Block) -> sparse.csr_array:
+def _weighted(weights: Floats, block: Block) -> sparse.csr_array:
     counts = block.counts()
     counts.data = np.log1p(counts.data) * weights[counts.indices]
     return counts

@@ -17,18 +17,16 @@ from scipy import sparse
 
 from toposcope.cities.trained.blocks import Block, make_blocks
 from toposcope.cities.trained.text import Text
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats, Indices
 
 Sums = tuple[sparse.csr_array, ...]
 
 
-def region_vectors(
-    text: Text, shares: DataFrame, window: int, hold_out: bool, seed: int
-) -> tuple[Array, Array]:
+def region_vectors(text: Text, shares: DataFrame, window: int, seed: int) -> tuple[Floats, Floats]:
     """The cities' vectors over regions, from the text and from the shuffled text."""
     cells = np.sort(shares.select("cell").distinct().toArrow()["cell"].to_numpy())
     blocks, words = make_blocks(text, shares, cells), text.city_words
-    vectors = partial(held_out_vectors, words, window) if hold_out else partial(_own_regions, words)
+    vectors = partial(held_out_vectors, words, window)
     real = vectors(partial(_total, blocks))
     baseline = vectors(partial(_total, blocks.map(partial(shuffled, seed))))
     blocks.unpersist()
@@ -43,8 +41,8 @@ def shuffled(seed: int, block: Block) -> Block:
 
 
 def held_out_vectors(
-    cities: Array, window: int, total: Callable[[Callable[[Block], Sums]], Sums]
-) -> Array:
+    cities: Indices, window: int, total: Callable[[Callable[[Block], Sums]], Sums]
+) -> Floats:
     """`cities` are their words, and `total` adds up a function's values over all the blocks."""
     around, own, uses, own_regions, regions = total(partial(_count, cities, window))
     pairs = around.tocoo()
@@ -59,20 +57,15 @@ def held_out_vectors(
     return (_shares(found) - _shares(expected)) * found.any(axis=1, keepdims=True) / scale
 
 
-def _own_regions(cities: Array, total: Callable[[Callable[[Block], Sums]], Sums]) -> Array:
-    """The regions of the passages that name each city. These are circular."""
-    return total(lambda block: (_naming(cities, block) @ block.regions,))[0].toarray()
-
-
 def _total(blocks: RDD[Block], function: Callable[[Block], Sums]) -> Sums:
     return blocks.map(function).reduce(lambda a, b: tuple(x + y for x, y in zip(a, b, strict=True)))
 
 
-def _shares(rows: Array) -> Array:
+def _shares(rows: Floats) -> Floats:
     return rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
 
 
-def _naming(cities: Array, block: Block) -> sparse.csr_array:
+def _naming(cities: Indices, block: Block) -> sparse.csr_array:
     """Cities x passages: 1 where the passage names the city."""
     return block.counts(block.is_toponym)[:, cities].sign().T.tocsr()
 
@@ -83,7 +76,7 @@ def _words(block: Block) -> sparse.csr_array:
     return block.counts(~block.is_toponym & (np.diff(block.regions.indptr) > 0)[block.passage])
 
 
-def _count(cities: Array, window: int, block: Block) -> Sums:
+def _count(cities: Indices, window: int, block: Block) -> Sums:
     """The words around each city; then words and regions, in its passages and in all of them."""
     around = _around(cities, window, block)
     words, naming = _words(block), _naming(cities, block)
@@ -92,7 +85,7 @@ def _count(cities: Array, window: int, block: Block) -> Sums:
     return around, naming @ words, everything @ words, naming @ regions, everything @ regions
 
 
-def _around(cities: Array, window: int, block: Block) -> sparse.csr_array:
+def _around(cities: Indices, window: int, block: Block) -> sparse.csr_array:
     """Cities x words. A word counts for the nearest mention only: a word that two cities shared
     would make them alike whatever it meant."""
     position = np.arange(len(block.word)) + (window + 1) * block.passage.astype(np.int64)
@@ -105,11 +98,11 @@ def _around(cities: Array, window: int, block: Block) -> sparse.csr_array:
     return sparse.csr_array((np.ones(near.sum()), places), (len(cities), block.shape[1]))
 
 
-def _spread(cities: Array, weights: sparse.csr_array, block: Block) -> Sums:
+def _spread(cities: Indices, weights: sparse.csr_array, block: Block) -> Sums:
     """Cities x regions: the regions of the passages that have a city's words but not its name."""
     words, naming, parts = _words(block).T.tocsr(), _naming(cities, block), []
     for first in range(0, len(cities), 200):  # Cities x passages is dense.
-        voices = (weights[first : first + 200] @ words).toarray()
-        voices[naming[first : first + 200].nonzero()] = 0
-        parts.append(sparse.csr_array(voices @ block.regions))
+        weighted = (weights[first : first + 200] @ words).toarray()
+        weighted[naming[first : first + 200].nonzero()] = 0
+        parts.append(sparse.csr_array(weighted @ block.regions))
     return (sparse.vstack(parts, "csr"),)

@@ -11,13 +11,13 @@ from toposcope.cities.trained.lsa import lsa_vectors
 from toposcope.cities.trained.regions import region_vectors
 from toposcope.cities.trained.text import read_table, read_text
 from toposcope.cities.trained.word2vec import word2vec_vectors
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 from toposcope.store.reading import Run
 
 
 def train_vectors(
     spark: SparkSession, corpus: Run, listed: Sequence[Listed], settings: VectorSettings, seed: int
-) -> tuple[list[Listed], dict[int, Array]]:
+) -> tuple[list[Listed], dict[int, Floats]]:
     """The list with its vectors, and any vectors from shuffled text, by place."""
     ids = [city.place_id for city in kept(listed)]
     require_enough(len(ids), left_out(listed), "cities", OTHER_CITIES)
@@ -29,7 +29,7 @@ def train_vectors(
             vectors = word2vec_vectors(text, settings, seed)
         else:
             shares = read_table(spark, corpus, "passage_regions")
-            vectors, noise = region_vectors(text, shares, settings.window, settings.hold_out, seed)
+            vectors, noise = region_vectors(text, shares, settings.window, seed)
             baseline = dict(zip(ids, noise, strict=True))
     finally:
         text.passages.unpersist()

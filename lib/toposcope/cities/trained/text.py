@@ -10,7 +10,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as f
 
-from toposcope.core.ragged import Array, bounds_by_owner, ranges
+from toposcope.core.arrays import Hashes, Indices, Mask
+from toposcope.core.ragged import bounds_by_owner, ranges
 from toposcope.files.locations import Location
 from toposcope.gazetteer.keys import name_of
 from toposcope.spark.arrow import map_batches, spark_schema
@@ -35,12 +36,12 @@ class Text:
     """A token is a city's number or else a word's hash. `vocabulary` is sorted."""
 
     passages: DataFrame
-    vocabulary: Array
+    vocabulary: Hashes
     tokens: int
     cities: int
 
     @property
-    def city_words(self) -> Array:
+    def city_words(self) -> Indices:
         """Where the cities are in the vocabulary."""
         return np.searchsorted(self.vocabulary, np.arange(self.cities))
 
@@ -83,7 +84,7 @@ def passages_of(numbers: dict[int, int], documents: pa.RecordBatch) -> Iterator[
         yield pa.table([[document["doc_id"]] * len(cuts), cuts, *lists], schema=PASSAGE)
 
 
-def _tokens(document: dict[str, Any], numbers: dict[int, int]) -> tuple[Array, Array, Array]:
+def _tokens(document: dict[str, Any], numbers: dict[int, int]) -> tuple[Indices, Indices, Mask]:
     """Each token's offset and value, and whether it is a toponym. A mention is one token."""
     text, mentions = document["text"], document["mentions"] or []
     tokens = tokenize([text])

@@ -6,13 +6,13 @@ from pyspark.sql import functions as f
 
 from toposcope.cities.settings import VectorSettings
 from toposcope.cities.trained.text import Text
-from toposcope.core.ragged import Array
+from toposcope.core.arrays import Floats
 
 # This arithmetic is the JVM's, so it needs the optimising compiler that a local session turns off.
 JVM_PROPERTIES = {"spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=4"}
 
 
-def word2vec_vectors(text: Text, settings: VectorSettings, seed: int) -> Array:
+def word2vec_vectors(text: Text, settings: VectorSettings, seed: int) -> Floats:
     """Each city's vector. It is NaN for a city that word2vec did not keep."""
     order = f.xxhash64("doc_id", "start_char", f.lit(seed))
     # One order for the passages, which mixes the books and does not depend on the partitioning.

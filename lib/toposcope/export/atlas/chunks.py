@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import shapely
 
+from toposcope.core.arrays import Counts, Floats
 from toposcope.core.quoting import Excerpt
-from toposcope.core.ragged import Array, bounds_by_owner, bounds_of, ranks_within
+from toposcope.core.ragged import bounds_by_owner, bounds_of, ranks_within
 from toposcope.export import palette, words
 from toposcope.export.atlas.metadata import describe_documents
 from toposcope.export.excerpts import choose_mentions, read_excerpts
@@ -174,16 +175,16 @@ def _slices(owners: pa.ChunkedArray, firsts: list[int]) -> Iterator[tuple[int, i
     return pairwise([*np.searchsorted(owners.to_numpy(), firsts).tolist(), len(owners)])
 
 
-def _percent(mentions: pa.Table) -> Array:
+def _percent(mentions: pa.Table) -> Counts:
     confidence = np.nan_to_num(mentions["confidence"].to_numpy())
     return np.asarray(confidence * 100 + 1e-9).astype(np.int8)
 
 
-def _columns(table: pa.Table) -> dict[str, Array | list[Any]]:
+def _columns(table: pa.Table) -> dict[str, Floats | list[Any]]:
     return {name: _values(table[name]) for name in table.column_names}
 
 
-def _values(column: pa.ChunkedArray) -> Array | list[Any]:
+def _values(column: pa.ChunkedArray) -> Floats | list[Any]:
     if pa.types.is_floating(column.type):
         return np.nan_to_num(column.to_numpy().astype(float)).round(4)
     if pa.types.is_primitive(column.type) and not column.null_count:

@@ -18,7 +18,7 @@ _WIDE_KINDS = ("country", "continent")
 _FARTHEST_KM = math.pi * EARTH_RADIUS_KM
 
 
-class Anchor(NamedTuple):
+class Landmark(NamedTuple):
     """A mention that has coordinates, with the columns of `mentions`."""
 
     start_char: int
@@ -30,35 +30,35 @@ class Anchor(NamedTuple):
 
 
 def find_expressions(
-    text: str, language: str, anchors: Sequence[Anchor], radii: Mapping[int, float]
+    text: str, language: str, landmarks: Sequence[Landmark], radii: Mapping[int, float]
 ) -> Iterator[dict[str, Any]]:
     """Rows of `expressions`, without `doc_id` and `cell`. `radii` has the size of each area."""
 
-    def radius(anchor: Anchor) -> float:
-        return _UNLISTED_PLACE_KM if anchor.place_id is None else radii.get(anchor.place_id, 0)
+    def radius(landmark: Landmark) -> float:
+        return _UNLISTED_PLACE_KM if landmark.place_id is None else radii.get(landmark.place_id, 0)
 
     floor = 0
-    for at, anchor in enumerate(anchors):
-        low, floor = max(floor, anchor.start_char - LOOK_BACK), anchor.end_char
-        before = text[low : anchor.start_char]
+    for at, landmark in enumerate(landmarks):
+        low, floor = max(floor, landmark.start_char - LOOK_BACK), landmark.end_char
+        before = text[low : landmark.start_char]
         if (offset := read_offset(before, language)) and offset.km < _FARTHEST_KM:
-            span = _span(text, low + offset.start, anchor, None)
-            yield span | _offset_point(offset, anchor, radius(anchor))
-        elif other := _partner(text, before, anchors, at):
+            span = _span(text, low + offset.start, landmark, None)
+            yield span | _offset_point(offset, landmark, radius(landmark))
+        elif other := _partner(text, before, landmarks, at):
             partner, start, halfway = other
-            extent = (radius(anchor) + radius(partner)) / 2
-            yield _span(text, low + start, anchor, partner) | _midpoint(
-                anchor, partner, halfway, extent
+            extent = (radius(landmark) + radius(partner)) / 2
+            yield _span(text, low + start, landmark, partner) | _midpoint(
+                landmark, partner, halfway, extent
             )
 
 
 def _partner(
-    text: str, before: str, anchors: Sequence[Anchor], at: int
-) -> tuple[Anchor, int, bool] | None:
+    text: str, before: str, landmarks: Sequence[Landmark], at: int
+) -> tuple[Landmark, int, bool] | None:
     """The Y of "between X and Y", where X may be qualified: "between Paris, Texas, and Dallas"."""
     if not any(word in before[-50:].lower() for word in ("betw", "way", "zwischen", "entre")):
         return None
-    first, *rest = anchors[at : at + 3]
+    first, *rest = landmarks[at : at + 3]
     end = first.end_char
     for other in rest:
         joint = text[end : min(other.start_char, end + _LONGEST_JOINT)]
@@ -72,25 +72,25 @@ def _partner(
     return None
 
 
-def _span(text: str, start: int, anchor: Anchor, other: Anchor | None) -> dict[str, Any]:
-    end = (other or anchor).end_char
+def _span(text: str, start: int, landmark: Landmark, other: Landmark | None) -> dict[str, Any]:
+    end = (other or landmark).end_char
     return {
         "start_char": start,
         "end_char": end,
         "text": text[start:end],
-        "place_id": anchor.place_id,
+        "place_id": landmark.place_id,
         "other_place_id": other and other.place_id,
     }
 
 
-def _offset_point(offset: Offset, anchor: Anchor, extent: float) -> dict[str, Any]:
+def _offset_point(offset: Offset, landmark: Landmark, extent: float) -> dict[str, Any]:
     """A distance from a known area counts from its edge. With no bearing, the point stays put."""
-    km = offset.km + (extent if anchor.place_id is not None else 0)
+    km = offset.km + (extent if landmark.place_id is not None else 0)
     along = offset.doubt_km + _PACING_DOUBT * offset.km
     if offset.bearing is None:
-        relation, (lat, lon), radius = "distance", (anchor.lat, anchor.lon), km + along
+        relation, (lat, lon), radius = "distance", (landmark.lat, landmark.lon), km + along
     else:
-        relation, (lat, lon) = "offset", destination(anchor.lat, anchor.lon, offset.bearing, km)
+        relation, (lat, lon) = "offset", destination(landmark.lat, landmark.lon, offset.bearing, km)
         radius = math.hypot(along, km * math.sin(math.radians(offset.doubt_degrees)))
     return {
         "relation": relation,
@@ -102,7 +102,7 @@ def _offset_point(offset: Offset, anchor: Anchor, extent: float) -> dict[str, An
     }
 
 
-def _midpoint(first: Anchor, second: Anchor, halfway: bool, extent: float) -> dict[str, Any]:
+def _midpoint(first: Landmark, second: Landmark, halfway: bool, extent: float) -> dict[str, Any]:
     lat, lon = degrees_of(unit_vectors([first.lat, second.lat], [first.lon, second.lon]).sum(0))
     apart = float(distance_km(first.lat, first.lon, second.lat, second.lon))
     radius = apart * (_HALFWAY_DOUBT if halfway else 0.5)

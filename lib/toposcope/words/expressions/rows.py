@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from toposcope.core.ragged import bounds_by_owner
 from toposcope.gazetteer.grid import Grid
 from toposcope.schema.words import EXPRESSIONS
-from toposcope.words.expressions.finding import Anchor, find_expressions
+from toposcope.words.expressions.finding import Landmark, find_expressions
 
 
 def expression_rows(documents: pa.RecordBatch, radii: Mapping[int, float], grid: Grid) -> pa.Table:
@@ -16,9 +16,9 @@ def expression_rows(documents: pa.RecordBatch, radii: Mapping[int, float], grid:
     mentions = documents["mentions"].flatten()
     usable = pc.and_(mentions.field("lat").is_valid(), pc.invert(mentions.field("demonym")))
     doc = pc.list_parent_indices(documents["mentions"]).filter(usable).to_numpy()
-    columns = (mentions.field(name).filter(usable).to_pylist() for name in Anchor._fields)
-    anchors, bounds = (
-        list(map(Anchor, *columns, strict=True)),
+    columns = (mentions.field(name).filter(usable).to_pylist() for name in Landmark._fields)
+    landmarks, bounds = (
+        list(map(Landmark, *columns, strict=True)),
         bounds_by_owner(doc, len(documents)).tolist(),
     )
     texts = zip(
@@ -27,6 +27,6 @@ def expression_rows(documents: pa.RecordBatch, radii: Mapping[int, float], grid:
     rows = [
         {"doc_id": doc_id, "cell": int(grid.cell(row["lat"], row["lon"]))} | row
         for at, (doc_id, text, language) in enumerate(texts)
-        for row in find_expressions(text, language, anchors[bounds[at] : bounds[at + 1]], radii)
+        for row in find_expressions(text, language, landmarks[bounds[at] : bounds[at + 1]], radii)
     ]
     return pa.Table.from_pylist(rows, EXPRESSIONS.schema)

@@ -12,7 +12,7 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
-REPOSITORY = Path(__file__).parents[1]
+REPOSITORY = Path(__file__).parent
 
 
 @pytest.fixture(scope="session")
@@ -60,6 +60,17 @@ def demo(run_job, tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo_dir(demo, tmp_path_factory):
     return tmp_path_factory.getbasetemp() / "demo"
+
+
+@pytest.fixture(autouse=True)
+def _beside_the_demo(request, tmp_path_factory, monkeypatch):
+    """In the docstrings' examples, `out/demo` is the run that `make demo` makes."""
+    examples = request.node.dtest.examples if isinstance(request.node, pytest.DoctestItem) else []
+    if any("out/demo" in example.source for example in examples):
+        folder = tmp_path_factory.mktemp("example")
+        (folder / "out").mkdir()
+        (folder / "out/demo").symlink_to(request.getfixturevalue("demo_dir"))
+        monkeypatch.chdir(folder)
 
 
 @pytest.fixture
