@@ -35,7 +35,10 @@ def test_a_cluster_on_s3_gives_the_local_tables_though_an_executor_is_killed(
                     process.kill()
     assert job.wait() == 0, "".join(said)
     assert killed
-    assert not psutil.wait_procs(killed, 5)[1]
+    # A killed process stays in the table until its parent asks for its exit code.
+    assert all(
+        process.status() == psutil.STATUS_ZOMBIE for process in psutil.wait_procs(killed, 5)[1]
+    )
     assert "Exception" not in "".join(said)
     local = run_job(corpus, tmp_path / "map", SETTINGS)
     # This process's Spark has no S3 connector, so the run is read without it, as a laptop would.

@@ -75,3 +75,15 @@ def unpack(packed: DataFrame, name: str, schema: pa.Schema) -> DataFrame:
         return (pa.ipc.open_stream(cell.as_buffer()).read_all() for cell in batch["packed"])
 
     return map_batches(packed.where(packed["name"] == name), tables, schema)
+
+
+def restore_nulls(frame: DataFrame) -> DataFrame:
+    """A user's DataFrame, with null wherever pandas had a missing string.
+
+    A session that has Arrow turned off stores each of those as the string "nan".
+    """
+    if frame.sparkSession.conf.get("spark.sql.execution.arrow.pyspark.enabled") == "true":
+        return frame
+    strings = [name for name, kind in frame.dtypes if kind == "string"]
+    quoted = {name: f.col("`{}`".format(name.replace("`", "``"))) for name in strings}
+    return frame.withColumns({name: f.nullif(cell, f.lit("nan")) for name, cell in quoted.items()})

@@ -52,7 +52,7 @@ def archive_classes(spark: SparkSession) -> None:
 
 
 def _java() -> str:
-    return os.path.realpath(java_environment().get("TOPOSCOPE_JAVA", "java"))
+    return os.path.realpath(java_environment()["TOPOSCOPE_JAVA"])
 
 
 def _archive() -> Path:

@@ -18,6 +18,11 @@ from pyspark import SparkContext, SparkFiles
 from toposcope.errors import InputError
 
 _CHUNK_BYTES = 1 << 20
+_WORKER_JAVA_OPTIONS = [
+    *("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"),
+    # Hadoop needs both, and Java warns of each unless it is told so.
+    *("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"),
+]
 
 
 def driver_filesystem(root: str) -> fs.FileSystem | None:
@@ -59,7 +64,7 @@ def _worker_handler(access: HadoopAccess, root: str) -> _Handler:
     port, token = launch_gateway(
         jarpath=".",  # Py4J is among Spark's jars.
         classpath=os.pathsep.join([os.environ.get("CLASSPATH", "."), *jars, access.class_path]),
-        javaopts=["-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"],
+        javaopts=_WORKER_JAVA_OPTIONS,
         java_path=javas[0] if javas else "java",
         die_on_exit=True,
         enable_auth=True,
@@ -81,7 +86,7 @@ def _as_os_errors() -> Iterator[None]:
         if "ClassNotFoundException" in said or "UnsupportedFileSystem" in kind:
             raise InputError(
                 f"Spark has no connector for this kind of URI ({message}). "
-                "For S3, use s3a:// and add: --packages org.apache.hadoop:hadoop-aws:3.4.2"
+                "For S3, use s3a:// and add: --packages org.apache.hadoop:hadoop-aws:3.5.0"
             ) from None
         missing = kind.endswith("FileNotFoundException")
         raise (FileNotFoundError(message) if missing else OSError(said)) from None

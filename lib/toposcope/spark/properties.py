@@ -10,6 +10,9 @@ from toposcope.errors import InputError
 from toposcope.spark.java import JVM_FOLDER
 from toposcope.spark.settings import SparkSettings
 
+# PySpark says this whenever it meets pandas 3. Our data crosses to and from Spark in Arrow.
+PANDAS_WARNING = "PySpark does not yet fully support pandas"
+
 _EVERYWHERE = {
     "spark.app.name": "toposcope",
     "spark.ui.showConsoleProgress": "false",
@@ -17,6 +20,7 @@ _EVERYWHERE = {
     "spark.buffer.size": str(1 << 20),  # Of the pipe to Python, through which the shards pass.
     "spark.broadcast.compress": "false",
     "spark.rdd.compress": "false",
+    "spark.executorEnv.PYTHONWARNINGS": f"ignore:{PANDAS_WARNING}",
     # Each core has a worker of its own.
     "spark.executorEnv.OMP_NUM_THREADS": "1",
     "spark.executorEnv.OPENBLAS_NUM_THREADS": "1",

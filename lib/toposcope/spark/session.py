@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -11,17 +12,19 @@ from py4j.protocol import Py4JError
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
-from toposcope.errors import ToposcopeError
+from toposcope.errors import ToposcopeError, refuse_windows
 from toposcope.spark.classes import archive_classes, class_options
 from toposcope.spark.failures import plain_failures
 from toposcope.spark.java import java_environment
-from toposcope.spark.properties import is_local, site_properties, start_properties
+from toposcope.spark.properties import PANDAS_WARNING, is_local, site_properties, start_properties
 from toposcope.spark.settings import SparkSettings
 
 # A row can be a whole book, so batches are bounded by bytes or kept short.
 _SQL_PROPERTIES = {
     "spark.sql.execution.arrow.maxBytesPerBatch": "8m",
+    # Without Arrow, Spark turns pandas' missing strings into "nan".
     "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.execution.arrow.pyspark.fallback.enabled": "false",
     "spark.sql.parquet.columnarReaderBatchSize": "128",
     "spark.sql.parquet.compression.codec": "zstd",
     "spark.sql.session.timeZone": "UTC",
@@ -40,8 +43,10 @@ def spark_session(
     running: SparkSession | None = None,
 ) -> Iterator[SparkSession]:
     """The running session, or else a new one that stops on leaving."""
+    refuse_windows()
     is_ours = not running and not SparkContext._active_spark_context
-    with plain_failures():
+    with plain_failures(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", PANDAS_WARNING)
         active = SparkSession.getActiveSession()
         if is_ours:
             with _same_interrupt_handler():
@@ -107,7 +112,5 @@ def _start(settings: SparkSettings, needed: Mapping[str, str]) -> SparkSession:
         return builder.config(map=dict(properties)).getOrCreate()
     except RuntimeError as error:
         jars = properties.get("spark.jars.packages")
-        needs = "Java 17 or 21, and a spark.memory such as 2g" + (
-            f", and to fetch {jars}" if jars else ""
-        )
+        needs = "a spark.memory such as 2g" + (f", and to fetch {jars}" if jars else "")
         raise ToposcopeError(f"Spark did not start. It needs {needs}. {error}") from error

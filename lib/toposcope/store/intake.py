@@ -16,7 +16,7 @@ from toposcope.corpus.own_files import OWN_FILE
 from toposcope.corpus.reading import PLACED, read_corpus
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.errors import InputError
-from toposcope.spark.arrow import empty_frame, spark_schema
+from toposcope.spark.arrow import empty_frame, restore_nulls, spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
 from toposcope.store.locations import Location
 from toposcope.store.runs import Draft
@@ -121,6 +121,7 @@ def _spill(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
             f"the DataFrame has no column {' or '.join(sorted(missing))}, "
             f"only: {', '.join(frame.columns)}"
         )
+    frame = restore_nulls(frame)
     spilt = draft.stages.save("input", draft.run_id, lambda to: frame.write.parquet(to.uri))
     parts = [file for file in list_files([str(spilt.folder)]) if file.name.endswith(".parquet")]
     return [replace(file, name=DATAFRAME, stamp=draft.run_id) for file in parts]

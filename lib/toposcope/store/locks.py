@@ -1,6 +1,5 @@
 """One writer at a time: `flock` on a local disk, and leases anywhere else."""
 
-import fcntl
 import os
 import socket
 import threading
@@ -8,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from toposcope.errors import ToposcopeError
+from toposcope.errors import ToposcopeError, refuse_windows
 from toposcope.store.locations import Location
 
 Check = Callable[[], None]
@@ -22,6 +21,7 @@ class BusyError(ToposcopeError):
 
 def locked(folder: Location, run_id: str, lease_seconds: float) -> AbstractContextManager[Check]:
     """Hold the lock that lives in `folder`. Calling the value fails if it has been lost since."""
+    refuse_windows()
     if folder.is_local:
         return _file_lock(Path(folder.path))
     return lease(folder / "leases", run_id, lease_seconds)
@@ -30,6 +30,8 @@ def locked(folder: Location, run_id: str, lease_seconds: float) -> AbstractConte
 @contextmanager
 def _file_lock(folder: Path) -> Iterator[Check]:
     """The system frees it when the process ends, however that happens."""
+    import fcntl  # Windows has none, and reading a run must work there.
+
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("a") as file:
         try:
