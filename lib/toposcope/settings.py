@@ -2,12 +2,17 @@
 
 import dataclasses
 import difflib
+import json
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 
 from toposcope.core.errors import InputError
 from toposcope.corpus.settings import CorpusSettings
@@ -17,6 +22,13 @@ from toposcope.sampler.settings import ModelSettings
 from toposcope.spark.settings import SparkSettings
 from toposcope.store.settings import StoreSettings
 from toposcope.tagging.settings import TaggingSettings
+
+_KINDS = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "string_type": "text",
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +67,30 @@ def chosen_values(settings: Settings) -> dict[str, Any]:
 def load_settings(
     file: str | Path | None = None, overrides: Mapping[str, Any] | None = None
 ) -> Settings:
-    """Settings from a TOML file and from dotted keys such as `{"model.seed": 7}`, which win."""
+    """A job's settings, checked. `docs/settings.md` explains each key.
+
+    Parameters
+    ----------
+    file : str or Path, optional
+        A TOML file, such as `conf/job.toml`.
+    overrides : mapping, optional
+        Values by dotted key, which win over the file's. A section may be left out of a key that
+        only one section has.
+
+    Returns
+    -------
+    Settings
+
+    Raises
+    ------
+    InputError
+        For a value of the wrong type or range, or an unknown key. The message names the nearest.
+
+    Examples
+    --------
+    >>> load_settings(None, {"model.seed": 7, "sync": "true"}).store.sync
+    True
+    """
     return load_sections(Settings, file, overrides)
 
 
@@ -65,16 +100,22 @@ def load_sections[Section](
     """Fill any dataclass of settings, whose fields are values or further such dataclasses."""
     types = dict(setting_types(root))
     given = [*_flatten(_read(file) if file else {}), *(overrides or {}).items()]
-    values = {}
-    for written, value in given:
-        key = _known_key(written, types)
-        values[key] = _typed(key, value, types[key])
-    return _build(root, values | {"given": frozenset(values)}, "")
+    values = {_known_key(written, types): value for written, value in given}
+    nested: dict[str, Any] = {"given": list(values)}
+    for key, value in values.items():
+        *sections, name = key.split(".")
+        section = reduce(lambda table, name: table.setdefault(name, {}), sections, nested)
+        section[name] = _as_meant(value, types[key])
+    try:
+        # As JSON, tables pass for sections and lists for tuples, but true passes for no number.
+        return TypeAdapter(root).validate_json(json.dumps(nested, default=str), strict=True)
+    except ValidationError as error:
+        raise InputError(_mistake(error.errors()[0], types)) from None
 
 
 def setting_types(section: type, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Every dotted key with its type."""
-    for name, hint in get_type_hints(section).items():
+    for name, hint in get_type_hints(section, include_extras=True).items():
         if isinstance(hint, type) and dataclasses.is_dataclass(hint):
             yield from setting_types(hint, f"{prefix}{name}.")
         elif name != "given":
@@ -113,25 +154,16 @@ def _known_key(written: str, types: Mapping[str, Any]) -> str:
     raise InputError(f"there is no setting {written!r}; did you mean {nearest}?")
 
 
-def _typed(key: str, value: Any, hint: Any) -> Any:
-    """The value as its declared type. Text is read as TOML where the type is not text."""
-    if isinstance(value, Path):
-        value = str(value)
-    if get_origin(hint) is Literal:
-        if str(value).lower() in get_args(hint):
-            return str(value).lower()
-        raise InputError(f"{key} must be one of {', '.join(get_args(hint))}, not {value!r}")
-    if get_origin(hint) is tuple:
-        if isinstance(value, str):
-            value = _parsed(value) if value.startswith("[") else [value] * bool(value)
-        if isinstance(value, list | tuple):
-            return tuple(_typed(key, item, get_args(hint)[0]) for item in value)
-    elif isinstance(value, str) and hint is not str:
-        value = _parsed(value.lower())
-    if type(value) is hint or (hint is float and type(value) is int):
-        return hint(value)
-    wanted = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
-    raise InputError(f"{key} must be {wanted.get(hint, 'a list')}, not {value!r}")
+def _as_meant(value: Any, hint: Any) -> Any:
+    """What was typed on a command line, read as TOML where the setting is not text."""
+    if not isinstance(value, str | Path) or hint is str:
+        return value
+    text, origin = str(value), get_origin(hint)
+    if origin is tuple:
+        if text.startswith("["):
+            return _parsed(text)
+        return [_as_meant(text, get_args(hint)[0])] if text else []
+    return text.lower() if origin is Literal else _parsed(text.lower())
 
 
 def _parsed(text: str) -> Any:
@@ -141,11 +173,17 @@ def _parsed(text: str) -> Any:
         return text
 
 
-def _build[Section](section: type[Section], values: Mapping[str, Any], prefix: str) -> Section:
-    arguments = {}
-    for name, hint in get_type_hints(section).items():
-        if isinstance(hint, type) and dataclasses.is_dataclass(hint):
-            arguments[name] = _build(hint, values, f"{prefix}{name}.")
-        elif prefix + name in values:
-            arguments[name] = values[prefix + name]
-    return section(**arguments)
+def _mistake(error: ErrorDetails, types: Mapping[str, Any]) -> str:
+    """A validation error in the user's terms."""
+    if error["type"] == "value_error":  # A section's own check, which names its keys.
+        return str(error["ctx"]["error"])
+    key = ".".join(part for part in error["loc"] if isinstance(part, str))
+    hint = types[key] if isinstance(error["loc"][-1], str) else get_args(types[key])[0]
+    if error["type"] == "literal_error":
+        wanted = f"be one of {', '.join(get_args(hint))}"
+    elif error["type"] in ("greater_than_equal", "less_than_equal"):
+        interval = get_args(hint)[1]
+        wanted = f"lie between {interval.ge:,} and {interval.le:,}"
+    else:
+        wanted = f"be {_KINDS.get(error['type'], 'a list')}"
+    return f"{key} must {wanted}, not {error['input']!r}"

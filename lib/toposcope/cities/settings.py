@@ -1,7 +1,9 @@
 """The settings of `cities`, `compare` and `appendix`. `docs/cities.md` explains each key."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from annotated_types import Interval
 
 from toposcope.core.errors import InputError, require_between
 from toposcope.spark.settings import SparkSettings
@@ -31,16 +33,11 @@ class VectorSettings:
     source: str = ""
     corpus: str = ""
     average_words: bool = False
-    min_mentions: int = 5
-    dimensions: int = 100
-    window: int = 10
-    epochs: int = 2
-    partitions: int = 1
-
-    def __post_init__(self) -> None:
-        for name in ("min_mentions", "window", "epochs", "partitions"):
-            require_between(f"vectors.{name}", getattr(self, name), 1, 10_000)
-        require_between("vectors.dimensions", self.dimensions, 2, 1000)
+    min_mentions: Annotated[int, Interval(ge=1, le=10_000)] = 5
+    dimensions: Annotated[int, Interval(ge=2, le=1000)] = 100
+    window: Annotated[int, Interval(ge=1, le=10_000)] = 10
+    epochs: Annotated[int, Interval(ge=1, le=10_000)] = 2
+    partitions: Annotated[int, Interval(ge=1, le=10_000)] = 1
 
     @property
     def trained(self) -> str:
@@ -50,19 +47,13 @@ class VectorSettings:
 
 @dataclass(frozen=True)
 class StatisticsSettings:
-    permutations: int = 9999
-    replicates: int = 1999
-    seed: int = 0
+    permutations: Annotated[int, Interval(ge=1, le=1_000_000)] = 9999
+    replicates: Annotated[int, Interval(ge=19, le=1_000_000)] = 1999
+    seed: Annotated[int, Interval(ge=0, le=2**63 - 1)] = 0
     alternative: Literal["greater", "less", "two-sided"] = "greater"
     interval: Literal["studentised", "percentile"] = "studentised"
-    level: float = 0.95
+    level: Annotated[float, Interval(ge=0.5, le=0.999)] = 0.95
     engine: Literal["auto", "spark", "local"] = "auto"
-
-    def __post_init__(self) -> None:
-        require_between("statistics.permutations", self.permutations, 1, 1_000_000)
-        require_between("statistics.replicates", self.replicates, 19, 1_000_000)
-        require_between("statistics.seed", self.seed, 0, 2**63 - 1)
-        require_between("statistics.level", self.level, 0.5, 0.999)
 
 
 @dataclass(frozen=True)
@@ -99,16 +90,14 @@ class CompareSettings:
 
 @dataclass(frozen=True)
 class AppendixSettings:
-    simulations: int = 1000
+    simulations: Annotated[int, Interval(ge=1, le=1_000_000)] = 1000
     sizes: tuple[int, ...] = (100,)
-    replicates: int = 1999
-    permutations: int = 999
-    seed: int = 0
+    replicates: Annotated[int, Interval(ge=19, le=1_000_000)] = 1999
+    permutations: Annotated[int, Interval(ge=1, le=1_000_000)] = 999
+    seed: Annotated[int, Interval(ge=0, le=2**63 - 1)] = 0
     engine: Literal["auto", "spark", "local"] = "auto"
     spark: SparkSettings = field(default_factory=SparkSettings)
 
     def __post_init__(self) -> None:
-        StatisticsSettings(self.permutations, self.replicates, self.seed)
-        require_between("simulations", self.simulations, 1, 1_000_000)
         for size in self.sizes or (0,):
             require_between("each of sizes", size, FEWEST_ITEMS, MOST_ITEMS)

@@ -1,8 +1,11 @@
 """The `[corpus]` settings."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from toposcope.core.errors import InputError, require_between
+from annotated_types import Interval
+
+from toposcope.core.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -12,10 +15,9 @@ class CorpusSettings:
     text_column: str = ""  # Empty: find it.
     id_column: str = ""  # Empty: find it. "#": number the rows.
     only_geotagged: bool = False  # Of a MediaWiki dump, read only the articles with a geotag.
-    max_document_mb: int = 50
+    max_document_mb: Annotated[int, Interval(ge=1, le=1000)] = 50
 
     def __post_init__(self) -> None:
-        require_between("corpus.max_document_mb", self.max_document_mb, 1, 1000)
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError, ValueError:
