@@ -39,16 +39,32 @@ def geoparse(
     corrections: str | Path = "",
     gazetteer: str | Path | Sequence[str | Path] = (),
 ) -> pd.DataFrame:
-    """The place names in each text, as rows of the table `mentions`.
+    """Find the place names in texts, and resolve them, in this process and with no JVM.
 
-    `texts` is a list, a dict, a Series or a pandas DataFrame with a column `text`. `doc_id` is the
-    text's position, key or index, or the frame's id column. A missing text has no names, and no
-    text's result depends on the others.
+    No text's result depends on the others.
 
-    `prior` is a finished run or its folder: its corpus then says which places are likely, and which
-    words go with which regions. `corrections` is a corrections file, and `gazetteer` is one or
-    more files of further places.
+    Parameters
+    ----------
+    texts : list, dict, Series or pandas DataFrame
+        A DataFrame needs a column `text`. A missing text has no names.
+    language : str
+        The texts' language, such as "de". By default it is detected.
+    prior : Run, str or Path, optional
+        A finished run or its folder. Its corpus then says which places are likely, and which words
+        go with which regions.
+    corrections : str or Path
+        A corrections file.
+    gazetteer : str, Path or a sequence of those
+        Files of further places.
 
+    Returns
+    -------
+    DataFrame
+        Rows of the table `mentions`. `doc_id` is the text's position, key or index, or the frame's
+        id column.
+
+    Examples
+    --------
     >>> found = geoparse(["We flew from Lima to Quito.", "He left Portland, Maine."])
     >>> found[["doc_id", "text", "country"]].values.tolist()
     [[0, 'Lima', 'PE'], [0, 'Quito', 'EC'], [1, 'Portland', 'US'], [1, 'Maine', 'US']]

@@ -42,7 +42,27 @@ def spark_session(
     properties: Mapping[str, str] | None = None,
     running: SparkSession | None = None,
 ) -> Iterator[SparkSession]:
-    """The running session, or else a new one that stops on leaving."""
+    """The running Spark session, or else a new one that stops on leaving.
+
+    Parameters
+    ----------
+    settings : SparkSettings
+        The master and the memory of a new session.
+    properties : mapping, optional
+        Further Spark properties for a new session.
+    running : SparkSession, optional
+        The session to use, where several are running.
+
+    Yields
+    ------
+    SparkSession
+        A sibling of the session with toposcope's SQL properties, so the user's own stay as they are.
+
+    Examples
+    --------
+    >>> with spark_session(SparkSettings()) as spark:  # doctest: +SKIP
+    ...     spark.read.parquet("out/demo/latest/places").show()
+    """
     refuse_windows()
     is_ours = not running and not SparkContext._active_spark_context
     with plain_failures(), warnings.catch_warnings():

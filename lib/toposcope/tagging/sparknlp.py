@@ -20,8 +20,18 @@ ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 def with_toponyms(annotated: DataFrame, chunks: str = "ner_chunk") -> DataFrame:
     """A DataFrame that a Spark NLP pipeline annotated, as a corpus for the tagger `given`.
 
-    `chunks` is the output column of its `NerConverter`, and the offsets refer to the column `text`.
-    The annotation columns make way for `toponyms`, and all other columns stay.
+    Parameters
+    ----------
+    annotated : pyspark.sql.DataFrame
+        The pipeline's output. The offsets must refer to its column `text`.
+    chunks : str
+        The output column of the pipeline's `NerConverter`.
+
+    Returns
+    -------
+    pyspark.sql.DataFrame
+        The annotation columns make way for `toponyms`, and all other columns stay.
+        `docs/tagging.md` has an example.
     """
     annotations = [name for name, kind in annotated.dtypes if "annotatorType:" in kind]
     if chunks not in annotations or "text" not in annotated.columns:
