@@ -1,17 +1,15 @@
-import json
 import os
 import shutil
-import subprocess
-import sys
 from contextlib import suppress
 
 import psutil
 import pytest
 from pyarrow import fs
 
+from toposcope.core.errors import InputError
 from toposcope.files.locations import Location
 from toposcope.spark.environment import shipping_properties
-from toposcope.store.reading import Run, open_run
+from toposcope.store.reading import open_run
 
 pytestmark = pytest.mark.heavy
 
@@ -41,14 +39,12 @@ def test_a_cluster_on_s3_gives_the_local_tables_though_an_executor_is_killed(
     )
     assert "Exception" not in "".join(said)
     local = run_job(corpus, tmp_path / "map", SETTINGS)
-    # This process's Spark has no S3 connector, so the run is read without it, as a laptop would.
-    command = [sys.executable, "-m", "toposcope", "status", "s3a://bucket/map", "--json"]
-    manifest = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    for name in manifest["tables"]:
-        (tmp_path / "copy" / name).mkdir(parents=True)
-        stored = f"bucket/map/runs/{manifest['run_id']}/{name}"
-        fs.copy_files(stored, str(tmp_path / "copy" / name), source_filesystem=s3.client)
-    assert_same_tables(Run(str(tmp_path / "copy"), manifest), local)
+    # This process's Spark has no S3 connector, so the run is read without it.
+    assert_same_tables(open_run("s3a://bucket/map"), local)
+    with pytest.raises(InputError, match="Spark has no connector"):
+        run_job(corpus, "s3a://bucket/other")
+    with pytest.raises(InputError, match="Spark has no connector"):
+        run_job("s3a://bucket/texts", tmp_path / "other")
     assert not s3.client.get_file_info(fs.FileSelector("bucket/map/_toposcope/leases", True))
 
 

@@ -15,6 +15,10 @@ class InputError(ToposcopeError, ValueError):
     exit_code = 2
 
 
+class NoConnectorError(InputError):
+    """Spark cannot reach a URI. A job needs it to, but a published run can be read without it."""
+
+
 def require_between(key: str, value: float, lowest: float, highest: float) -> None:
     """Refuse a setting outside its range."""
     if not lowest <= value <= highest:

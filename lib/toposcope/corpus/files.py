@@ -143,6 +143,7 @@ def _remote(location: Location) -> Iterator[CorpusFile]:
     fixed = wild[0] if wild and not location.exists() else len(parts)
     top = PurePosixPath(*parts[:fixed])
     root = Location(location.root, str(top))
+    root.spark_filesystem()  # Arrow alone might list the files, but the tasks could not read them.
     info = root.info()
     found = {"": info} if info.is_file else root.entries(recursive=True)
     found = {name: file for name, file in found.items() if _matches(name.split("/"), parts[fixed:])}

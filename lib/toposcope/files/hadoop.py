@@ -15,7 +15,7 @@ from py4j.protocol import Py4JJavaError
 from pyarrow import fs
 from pyspark import SparkContext, SparkFiles
 
-from toposcope.core.errors import InputError
+from toposcope.core.errors import NoConnectorError
 
 _CHUNK_BYTES = 1 << 20
 _WORKER_JAVA_OPTIONS = [
@@ -84,7 +84,7 @@ def _as_os_errors() -> Iterator[None]:
         said = error.java_exception.toString().splitlines()[0]
         kind, _, message = said.partition(": ")
         if "ClassNotFoundException" in said or "UnsupportedFileSystem" in kind:
-            raise InputError(
+            raise NoConnectorError(
                 f"Spark has no connector for this kind of URI ({message}). "
                 "For S3, use s3a:// and add: --packages org.apache.hadoop:hadoop-aws:3.5.0"
             ) from None

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from toposcope.core.errors import InputError
+from toposcope.core.errors import InputError, NoConnectorError
 
 if TYPE_CHECKING:
     from pyarrow import fs
@@ -51,21 +51,27 @@ class Location:
         return f"file:{self.path}" if self.is_local else str(self)
 
     def resolve(self) -> tuple[fs.FileSystem, str]:
-        """A file system and the path in it. Where Spark runs, its connectors and keys are used."""
+        """A file system and the path in it. It is Spark's, where that has a connector for it."""
         from pyarrow import ArrowInvalid, fs
 
         if self.is_local:
             return fs.LocalFileSystem(), self.path
-        if "pyspark" in sys.modules:
-            from toposcope.files.hadoop import driver_filesystem
-
-            if filesystem := driver_filesystem(self.root):
+        with suppress(NoConnectorError):
+            if filesystem := self.spark_filesystem():
                 return filesystem, self.path
         try:
             filesystem, bucket = fs.FileSystem.from_uri(re.sub("^s3[an]:", "s3:", self.root))
         except (ArrowInvalid, OSError) as error:
             raise InputError(f"cannot reach {self}: {error}") from error
         return filesystem, bucket.rstrip("/") + self.path
+
+    def spark_filesystem(self) -> fs.FileSystem | None:
+        """A remote file system through the Spark that runs here, with its connectors and keys."""
+        if self.is_local or "pyspark" not in sys.modules:
+            return None
+        from toposcope.files.hadoop import driver_filesystem
+
+        return driver_filesystem(self.root)
 
     def info(self) -> fs.FileInfo:
         filesystem, path = self.resolve()

@@ -159,6 +159,7 @@ def new_run(
     draft = Draft(root, job, settings)
     with ExitStack() as stack:
         try:
+            root.spark_filesystem()  # Fail now if Spark will be unable to write there.
             _own_run(root, job)
             lock = locked(root / OWN_FOLDER, draft.run_id, settings.lease_seconds)
             check_lock = stack.enter_context(lock)
