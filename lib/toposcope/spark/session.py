@@ -56,7 +56,7 @@ def spark_session(
     Yields
     ------
     SparkSession
-        A sibling of the session with toposcope's SQL properties, so the user's own stay as they are.
+        A sibling of the session with toposcope's SQL properties. The user's own stay as they are.
 
     Examples
     --------

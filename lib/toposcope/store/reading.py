@@ -74,7 +74,7 @@ def open_run(directory: str | Path) -> Run:
     Returns
     -------
     Run
-        Its `table`, `arrow` and `dataset` read a table, and `path` says where the table's files are.
+        Its `table`, `arrow` and `dataset` read a table, and `path` says where its files are.
 
     Examples
     --------
