@@ -1,16 +1,13 @@
 """The user's own columns. Each value is kept as text with its type, so that a column can come, go
-or change type between nights; the published column takes the type that holds all its values."""
+or change type between runs; the published column takes the type that holds all its values."""
 
 import datetime
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
-
-if TYPE_CHECKING:
-    from pyspark.sql import Column, DataFrame
 
 METADATA = pa.list_(pa.struct([(name, pa.string()) for name in ("name", "type", "value")]))
 
@@ -33,35 +30,12 @@ def storable(text: str) -> str:
     return text
 
 
-def metadata_types(documents: DataFrame) -> dict[str, str]:
-    """Each name in `metadata`, with the type that holds all its values."""
-    from pyspark.sql import functions as f
-
+def column_types(found: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """For the names and types of all values, each name with the type that holds all of its own."""
     types: dict[str, set[str]] = {}
-    found = documents.select(f.inline("metadata")).select("name", "type").distinct().collect()
     for name, kind in sorted(found):
         types.setdefault(name, set()).add(kind)
     return {name: _common_type(kinds) for name, kinds in types.items()}
-
-
-def metadata_columns(types: Mapping[str, str], taken: Iterable[str]) -> list[Column]:
-    """One typed column for each name. A name that is taken gets `meta_` before it."""
-    columns, used = [], {name.lower() for name in taken}
-    # A column that is really called meta_lat keeps its name; the user's `lat` gives way.
-    for name in sorted(types, key=lambda name: name.lower() in used):
-        label = name
-        while not label or label.lower() in used:  # Spark and DuckDB ignore case in names.
-            label = f"meta_{label}"
-        used.add(label.lower())
-        columns.append(_typed(name, types[name]).alias(label))
-    return columns
-
-
-def _typed(name: str, kind: str) -> Column:
-    from pyspark.sql import functions as f
-
-    value = f.get(f.filter("metadata", lambda entry: entry["name"] == name), 0)["value"]
-    return f.from_json(value, kind) if kind.startswith("array") else value.cast(kind)
 
 
 def _common_type(kinds: set[str]) -> str:

@@ -1,4 +1,4 @@
-"""A warm start: the last run's counts, in terms of tonight's words, regions and candidates."""
+"""A warm start: the last run's counts, in terms of this run's words, regions and candidates."""
 
 import math
 from collections.abc import Mapping
@@ -15,11 +15,11 @@ from toposcope.files.locations import Location
 from toposcope.resolver.candidates import Candidates
 from toposcope.sampler.chains import Problem, Report, opening_report
 
-_UNCHANGED = -1  # The shard number of the documents that are not sampled tonight.
+_UNCHANGED = -1  # The shard number of the documents that are not sampled again.
 
 
 @dataclass(frozen=True)
-class Memory:
+class WarmCounts:
     """`counts` has a row for each `word`, with the lists `cells` and `tokens`.
 
     Topics are stored as their cells, which outlast any numbering; background topic k is -1 - k.
@@ -27,12 +27,12 @@ class Memory:
 
     counts: pa.Table
     change: float  # The share of the collection that has changed since all of it was sampled.
-    usage: pa.Table | None = None  # Each `candidate` and its `usage`, where the memory `stands`.
+    usage: pa.Table | None = None  # Each `candidate` and its `usage`, for counts that are kept.
     log_likelihood: float = 0.0
 
     @property
-    def stands(self) -> bool:
-        """Whether these counts stay beside tonight's, as their documents are not sampled again."""
+    def is_kept(self) -> bool:
+        """Whether these counts stay beside the new ones, as their documents are not sampled."""
         return self.usage is not None
 
     def report_for(self, problem: Problem) -> Report:
@@ -51,8 +51,8 @@ class Memory:
         return report._replace(usage=usage, log_likelihoods={_UNCHANGED: self.log_likelihood})
 
 
-def write_memory(problem: Problem, report: Report, folder: Location) -> dict[str, float]:
-    """Returns the facts that `read_memory` needs."""
+def write_counts(problem: Problem, report: Report, folder: Location) -> dict[str, float]:
+    """Returns the facts that `read_counts` needs."""
     counts, usage = report.counts, report.usage
     bounds = counts.indptr.astype(np.int64)
     tables = {
@@ -69,16 +69,16 @@ def write_memory(problem: Problem, report: Report, folder: Location) -> dict[str
     return {"log_likelihood": math.fsum(report.log_likelihoods.values())}
 
 
-def read_memory(
-    folder: Location, facts: Mapping[str, float], change: float, stands: bool
-) -> Memory:
+def read_counts(
+    folder: Location, facts: Mapping[str, float], change: float, is_kept: bool
+) -> WarmCounts:
     def read(name: str) -> pa.Table:
         with (folder / f"{name}.parquet").open_input() as stream:
             return pq.ParquetFile(stream).read()
 
-    if not stands:
-        return Memory(read("counts"), change)
-    return Memory(read("counts"), change, read("usage"), facts["log_likelihood"])
+    if not is_kept:
+        return WarmCounts(read("counts"), change)
+    return WarmCounts(read("counts"), change, read("usage"), facts["log_likelihood"])
 
 
 def _cells(problem: Problem) -> Indices:

@@ -13,8 +13,8 @@ from pathlib import Path
 import pyspark
 from pyspark.sql import SparkSession
 
+from toposcope.core.digests import key_of
 from toposcope.spark.java import cache_folder, java_environment
-from toposcope.store.stages import key_of
 
 # A JVM may crash on half an archive, so it is moved into place. $1 is the list and $2 the archive.
 _DUMP = """nice "$3" -Xshare:dump -XX:SharedClassListFile="$1" -XX:SharedArchiveFile="$1.part" \

@@ -13,10 +13,9 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from toposcope.core.digests import PACKAGE, key_of
 from toposcope.core.errors import ToposcopeError
 from toposcope.spark.java import cache_folder
-from toposcope.store.stages import key_of
-from toposcope.store.versions import PACKAGE
 
 _LAUNCHER = """#!/bin/sh
 # The executors' Python: the machine's own interpreter, with the shipped packages.

@@ -10,8 +10,8 @@ from pathlib import Path
 from pyspark import SparkContext, SparkFiles
 from pyspark.sql import SparkSession
 
+from toposcope.core.digests import key_of
 from toposcope.spark.properties import is_local
-from toposcope.store.stages import key_of
 
 
 @dataclass(frozen=True)

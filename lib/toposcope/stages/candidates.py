@@ -9,7 +9,7 @@ from toposcope.sampler.settings import ModelSettings
 from toposcope.schema.geography import MENTIONS
 from toposcope.spark.arrow import map_batches
 from toposcope.stages.join import join_gazetteers
-from toposcope.store.standing import Standing
+from toposcope.stages.unchanged import UnchangedRows
 from toposcope.tagging.amending import amend_batch
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.toponyms import TAGGED
@@ -31,11 +31,11 @@ def find_candidates(
     tagged: DataFrame,
     gazetteers: Gazetteers,
     settings: ModelSettings,
-    standing: Standing | None = None,
+    copied: UnchangedRows | None = None,
 ) -> Candidates:
-    """The candidates of the names in the tagged documents, and in the `standing` mentions."""
+    """The candidates of the names in the tagged documents, and in the `copied` mentions."""
     toponyms = tagged.select(f.explode("toponyms.text").alias("text"))
-    if standing:
-        toponyms = toponyms.unionByName(standing.kept(MENTIONS).select("text"))
+    if copied:
+        toponyms = toponyms.unionByName(copied.rows(MENTIONS).select("text"))
     matched = join_gazetteers(toponyms, gazetteers.files, gazetteers.replace)
     return gather_candidates(matched, gazetteers, settings.kind)

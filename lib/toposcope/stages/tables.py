@@ -1,12 +1,13 @@
 """The tables about documents, mentions and places, from the fitted model."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as f
 
-from toposcope.corpus.metadata import metadata_columns
 from toposcope.schema.corpus import DOCUMENTS
 from toposcope.schema.geography import (
     DOCUMENT_LOCATIONS,
@@ -15,26 +16,52 @@ from toposcope.schema.geography import (
     PLACES,
     TRACE,
 )
+from toposcope.spark.parquet import save_frame
+from toposcope.stages.metadata import metadata_columns
 from toposcope.stages.sampling.distributed import Model
+from toposcope.stages.unchanged import UnchangedRows
 from toposcope.store.runs import Draft
 
 _DOUBTFUL_BELOW = 0.6
 _MOST_DOUBTFUL = 100_000
 
 
+@dataclass(frozen=True)
+class Geography:
+    """Two of the tables as they are stored. The most mentioned place is first."""
+
+    mentions: DataFrame
+    places: pa.Table
+
+
 def write_geography(
-    draft: Draft, tagged: DataFrame, metadata: Mapping[str, str], model: Model
-) -> tuple[DataFrame, pa.Table]:
-    """Write the tables, and return `mentions` and `places`, the most mentioned place first."""
-    tables = dict(model.tables)
-    draft.extend(DOCUMENTS.name, _documents(tagged, metadata, tables.pop(DOCUMENT_LOCATIONS.name)))
-    stored = {name: draft.extend(name, rows) for name, rows in tables.items()}
-    places = _places(stored[MENTIONS.name])
-    draft.write_arrow(PLACES.name, places)
-    draft.write(DOUBTFUL_NAMES.name, _doubtful_names(stored[MENTIONS.name]))
+    draft: Draft,
+    tagged: DataFrame,
+    metadata: Mapping[str, str],
+    model: Model,
+    copied: UnchangedRows | None,
+) -> Geography:
+    """Write the model's tables with the `copied` rows, and then those that are `DERIVED`."""
+    new = dict(model.tables)
+    new = {DOCUMENTS.name: _documents(tagged, metadata, new.pop(DOCUMENT_LOCATIONS.name)), **new}
+    stored = {name: write_table(draft, name, rows, copied) for name, rows in new.items()}
+    for table, derive, *sources in DERIVED:
+        rows = derive(*(stored[source.name] for source in sources))
+        stored[table.name] = write_table(draft, table.name, rows)
     trace = zip(TRACE.schema.names, zip(*model.fit.trace, strict=True), strict=True)
-    draft.write_arrow(TRACE.name, TRACE.of(dict(trace)))
-    return stored[MENTIONS.name], places
+    write_table(draft, TRACE.name, TRACE.of(dict(trace)))
+    return Geography(stored[MENTIONS.name], stored[PLACES.name])
+
+
+def write_table(
+    draft: Draft, name: str, rows: DataFrame | pa.Table, copied: UnchangedRows | None = None
+) -> Any:
+    """Write a table of `rows` and the `copied` ones, and return it as it is stored."""
+    if isinstance(rows, pa.Table):
+        draft.write_arrow(name, rows)
+        return rows
+    folder = draft.add_table(name)
+    return save_frame(copied.add_to(name, rows, folder) if copied else rows, folder)
 
 
 def _documents(tagged: DataFrame, metadata: Mapping[str, str], locations: DataFrame) -> DataFrame:
@@ -73,3 +100,10 @@ def _doubtful_names(mentions: DataFrame) -> DataFrame:
     ranked = names.orderBy(*order).limit(_MOST_DOUBTFUL).select("*", "answer.*")
     ranked = ranked.withColumn("rank", f.row_number().over(Window.orderBy(*order)))
     return ranked.select(*DOUBTFUL_NAMES.schema.names)
+
+
+# Each table that follows from others: its schema, its function, and the tables that it takes.
+DERIVED: list[tuple[Any, ...]] = [
+    (PLACES, _places, MENTIONS),
+    (DOUBTFUL_NAMES, _doubtful_names, MENTIONS),
+]

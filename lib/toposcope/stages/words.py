@@ -18,11 +18,12 @@ from toposcope.schema.corpus import DOCUMENTS
 from toposcope.schema.geography import MENTIONS, PASSAGE_REGIONS, PASSAGES
 from toposcope.schema.words import EXPRESSIONS
 from toposcope.stages.sampling.distributed import Model
+from toposcope.stages.unchanged import UnchangedRows
 from toposcope.store.runs import Draft
 from toposcope.words.distributions import NEGLIGIBLE_SHARE
 from toposcope.words.expressions.finding import Landmark
 from toposcope.words.expressions.rows import expression_rows
-from toposcope.words.keeping import Tallied
+from toposcope.words.keeping import Tallied, read_tally, write_tally
 from toposcope.words.tables import word_tables
 from toposcope.words.tally import ONE, Tally, merge_tallies, negated, regrouped, tally_documents
 
@@ -32,27 +33,25 @@ _MENTION_COLUMNS = (*Landmark._fields, "text", "demonym")
 
 
 def write_words(
-    draft: Draft, tagged: DataFrame, places: pa.Table, model: Model, before: Tallied | None
-) -> Tallied:
-    """Write the tables of `store.tables.words`. `before` is the tally of the standing run."""
-    candidates, settings, standing = (
-        model.problem.candidates,
-        model.problem.settings,
-        draft.standing,
-    )
+    draft: Draft, tagged: DataFrame, places: pa.Table, model: Model, copied: UnchangedRows | None
+) -> None:
+    """Write the tables of `schema.words`, and keep their tally for the next run."""
+    candidates, settings = model.problem.candidates, model.problem.settings
+    last = draft.cache.published("tally") if copied else None
+    before = read_tally(last.folder) if last else None
     cells = np.union1d(candidates.cells, before.cells) if before else candidates.cells
     tallies, found = _count(_documents(tagged, model.tables), candidates, cells)
-    if standing and before:
+    if copied and before:
         tallies.append(regrouped(*before, cells))
-        found.append(standing.kept_arrow(EXPRESSIONS))
-        if standing.gone:
-            tables = {table.name: standing.leaving(table) for table in _READ}
-            leaving = standing.leaving(DOCUMENTS).withColumnRenamed("lang", "language")
-            tallies += map(negated, _count(_documents(leaving, tables), candidates, cells)[0])
+        found.append(copied.arrow_rows(EXPRESSIONS))
+        if copied.outdated:
+            tables = {table.name: copied.outdated_rows(table) for table in _READ}
+            outdated = copied.outdated_rows(DOCUMENTS).withColumnRenamed("lang", "language")
+            tallies += map(negated, _count(_documents(outdated, tables), candidates, cells)[0])
     tally = merge_tallies(tallies, len(cells))
-    if standing and len(cells) > len(candidates.cells):
-        # The names that brought a region have left, but a standing passage may be set in it.
-        in_use = standing.kept(PASSAGE_REGIONS).select("cell").distinct().toArrow()["cell"]
+    if copied and len(cells) > len(candidates.cells):
+        # The names that brought a region have left, but a copied passage may be set in it.
+        in_use = copied.rows(PASSAGE_REGIONS).select("cell").distinct().toArrow()["cell"]
         wanted = np.union1d(candidates.cells, in_use.to_numpy())
         tally, cells = regrouped(tally, cells, wanted), wanted
 
@@ -62,7 +61,7 @@ def write_words(
         draft.write_arrow(name, table)
     order = [("doc_id", "ascending"), ("start_char", "ascending")]
     draft.write_arrow(EXPRESSIONS.name, pa.concat_tables(found).sort_by(order))
-    return Tallied(tally, cells)
+    draft.cache.save("tally", draft.run_id, partial(write_tally, Tallied(tally, cells)))
 
 
 def _count(

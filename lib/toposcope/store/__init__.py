@@ -1,1 +1,1 @@
-"""Table schemas, run folders, publishing, and reading results."""
+"""The rule of identity, the plan of a run, run folders, publishing and reading. No Spark."""

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,32 +16,26 @@ import pyarrow.parquet as pq
 from toposcope import __version__
 from toposcope.core.errors import InputError, ToposcopeError
 from toposcope.files.locations import Location
+from toposcope.store.cache import StageCache
 from toposcope.store.locks import BusyError, Check, locked
 from toposcope.store.pruning import OWN_FOLDER, delete_run, prune, record_of
 from toposcope.store.reading import FORMAT_VERSION, POINTER, Run, published_run
 from toposcope.store.settings import StoreSettings
-from toposcope.store.stages import Stages
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
-
-    from toposcope.store.standing import Standing
 
 
 class Draft:
     """A run that is being written, and that no reader sees yet.
 
     `previous` is the published run, and `state` what it left for this one: its `results` name
-    those of `stages` that are kept. Files put in the local `folder` are published with the tables.
+    those of `cache` that are kept. Files put in the local `folder` are published with the tables.
     """
 
     def __init__(self, root: Location, job: str, settings: StoreSettings) -> None:
         self.run_id = time.strftime("%Y%m%dT%H%M%SZ-", time.gmtime()) + secrets.token_hex(3)
         self.root, self.location = root, root / "runs" / self.run_id
-        self.closing = ExitStack()  # For whatever must be released when the run ends.
+        self.cleanup = ExitStack()  # For whatever must be released when the run ends.
         self._job, self._settings = job, settings
         self._tables: list[str] = []
-        self.standing: Standing | None = None  # Set on a night that keeps the last run's rows.
 
     def begin(self, check_lock: Check) -> None:
         """Under the lock: see what is published, and clear up after any killed run."""
@@ -51,36 +45,28 @@ class Draft:
         self._record: dict[str, Any] = record or {}
         self.previous_files: list[str] = self._record.get("files", [])
         self.state: Mapping[str, Any] = self._record.get("state", {})
-        self.stages = Stages(self.root / OWN_FOLDER / "stages", _results(self.state))
+        self.cache = StageCache(self.root / OWN_FOLDER / "stages", self.state.get("results", {}))
         if self.previous:
             _link_latest(self.root, self.previous.run_id)
         prune(self.root, self._number - 1, self._settings)
         record_of(self.root, self.run_id).write_json({})
         self.folder = Path(self.location.path)
         if not self.root.is_local:
-            self.folder = Path(self.closing.enter_context(tempfile.TemporaryDirectory()))
+            self.folder = Path(self.cleanup.enter_context(tempfile.TemporaryDirectory()))
         self.folder.mkdir(parents=True, exist_ok=True)
 
-    def write(self, name: str, rows: DataFrame) -> DataFrame:
-        """Write a table, and return it as it is stored."""
-        from toposcope.spark.parquet import save_frame
-
+    def add_table(self, name: str) -> Location:
+        """The folder for a new table's Parquet files."""
         self._tables.append(name)
-        return save_frame(rows, self.location / name)
-
-    def extend(self, name: str, rows: DataFrame) -> DataFrame:
-        """Write a table of tonight's `rows` and the standing ones."""
-        standing = self.standing
-        return self.write(name, standing.carry(name, rows, self.location) if standing else rows)
+        return self.location / name
 
     def write_arrow(self, name: str, rows: pa.Table) -> None:
         """Write a table that is small enough for the driver."""
-        self._tables.append(name)
-        with (self.location / name / "part-00000.parquet").open_output() as stream:
+        with (self.add_table(name) / "part-00000.parquet").open_output() as stream:
             pq.write_table(rows, stream, compression="zstd")
 
-    def carry_over(self, *names: str) -> None:
-        """Take over the named tables of the previous run, or else all that this one lacks."""
+    def copy_tables(self, *names: str) -> None:
+        """Copy the named tables of the previous run, or else all that this one lacks."""
         assert self.previous
         for name in names or [name for name in self.previous.tables if name not in self._tables]:
             self._tables.append(name)
@@ -117,22 +103,22 @@ class Draft:
             (self.location / file).flush()
         record = {"number": self._number, "time": time.time(), "files": files, "state": state or {}}
         record_of(self.root, self.run_id).write_json(record)
-        self._check_unopposed()
+        self._check_sole_writer()
         (self.root / POINTER).write_json(run.manifest)
         self.root.flush()
         _link_latest(self.root, self.run_id)
         with suppress(OSError):  # The run is out, and the next one tidies up too.
-            self.stages.sweep(_results(state or {}))
+            self.cache.delete_except(_results(state or {}))
             prune(self.root, self._number, self._settings)
         return run
 
-    def withdraw(self, state: Mapping[str, Any]) -> Run:
+    def keep_previous(self, state: Mapping[str, Any]) -> Run:
         """Publish nothing. The previous run stays, and the next one starts from `state`."""
         assert self.previous
-        self._check_unopposed()
+        self._check_sole_writer()
         if state != self.state:
             record_of(self.root, self.previous.run_id).write_json(self._record | {"state": state})
-        self.stages.sweep(_results(state))
+        self.cache.delete_except(_results(state))
         return self.previous
 
     def discard(self) -> None:
@@ -142,7 +128,7 @@ class Draft:
             if not published or published.run_id != self.run_id:
                 delete_run(self.root, self.run_id, {})
 
-    def _check_unopposed(self) -> None:
+    def _check_sole_writer(self) -> None:
         self._check_lock()
         if published_run(self.root) != self.previous:
             raise BusyError(f"another run has published in {self.root} since this one began")
@@ -164,7 +150,7 @@ def new_run(
             lock = locked(root / OWN_FOLDER, draft.run_id, settings.lease_seconds)
             check_lock = stack.enter_context(lock)
             stack.callback(draft.discard)
-            stack.enter_context(draft.closing)
+            stack.enter_context(draft.cleanup)
             draft.begin(check_lock)
         except OSError as error:
             raise ToposcopeError(f"cannot write to {root}: {error.strerror or error}") from error

@@ -19,7 +19,7 @@ _MEANINGS = {
 
 @dataclass(frozen=True)
 class Summary:
-    """`run` is the published run. If that is an earlier one, `idle` is what this night found."""
+    """`run` is the published run. If that is an earlier one, `idle` is what this call found."""
 
     run: Run
     idle: Mapping[str, Any] | None = None
@@ -31,7 +31,7 @@ class Summary:
     def __str__(self) -> str:
         manifest = self.run.manifest
         if self.idle is not None:
-            head = f"Nothing changed, so nothing was published. Run {self.run.run_id} stands."
+            head = f"Nothing changed, so nothing was published. The latest run is {self.run.run_id}"
             return _block(head, [*_findings(self.idle), *_outputs(self.run)])
         head = f"Published run {self.run.run_id} in {sum(manifest['seconds'].values()):.1f} s"
         return _block(head, [*_results(manifest), *_findings(manifest), *_outputs(self.run)])
@@ -77,22 +77,22 @@ def _results(manifest: Mapping[str, Any]) -> Iterator[Line]:
     yield "reused", ", ".join(manifest.get("reused", ()))
 
 
-def _findings(night: Mapping[str, Any]) -> Iterator[Line]:
-    changes = night.get("changes", {})
-    yield "documents", _listed({fate: n for fate, n in changes.items() if fate not in _MEANINGS})
-    for fate, meaning in _MEANINGS.items():
-        if changes.get(fate):
-            yield fate, f"{changes[fate]:,} {meaning}"
-    for kind, problem in night.get("problems", {}).items():
+def _findings(findings: Mapping[str, Any]) -> Iterator[Line]:
+    changes = findings.get("changes", {})
+    yield "documents", _listed({kind: n for kind, n in changes.items() if kind not in _MEANINGS})
+    for kind, meaning in _MEANINGS.items():
+        if changes.get(kind):
+            yield kind, f"{changes[kind]:,} {meaning}"
+    for kind, problem in findings.get("problems", {}).items():
         if problem["count"]:
             yield kind, f"{problem['count']:,}, such as:"
             yield from (("", _printable(example)) for example in problem["examples"])
-    if remembered := night.get("remembered"):
+    if remembered := findings.get("remembered"):
         shown = ", ".join(
             f"{key}={json.dumps(v, ensure_ascii=False)}" for key, v in remembered.items()
         )
         yield "remembered", f"{shown} (--reset forgets them)"
-    yield from (("note", _printable(note, 1000)) for note in night.get("notes", ()))
+    yield from (("note", _printable(note, 1000)) for note in findings.get("notes", ()))
 
 
 def _printable(text: str, longest: int = 300) -> str:

@@ -1,4 +1,4 @@
-"""A tally on disk, from which the next night adds and subtracts."""
+"""A tally on disk, from which the next run adds and subtracts."""
 
 from typing import NamedTuple
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from toposcope.files.locations import Location
-from toposcope.store.stages import Stages
+from toposcope.store.cache import StageCache
 
 _LONGEST_LINEAGE = 25  # In rounds.
 _WORK_PER_SAVE = 10  # Saving takes at most about a tenth of the sampler's time.
@@ -16,12 +16,12 @@ class Checkpoints:
     """A checkpoint is a folder that the executors wrote, what was noted of it, and the driver's
     state beside it."""
 
-    def __init__(self, stages: Stages, key: str, seconds: float) -> None:
-        self._stages, self._key, self._seconds = stages, key, seconds
+    def __init__(self, cache: StageCache, key: str, seconds: float) -> None:
+        self._cache, self._key, self._seconds = cache, key, seconds
         self._since, self._rounds, self._cost = time.monotonic(), 0, 0.0
 
     def last(self) -> tuple[Location, Any, Any] | None:
-        result = self._stages.find("sample", self._key)
+        result = self._cache.find("sample", self._key)
         if not result:
             return None
         driver = pickle.loads((result.folder / "driver").read())
@@ -43,7 +43,7 @@ class Checkpoints:
             return {"note": note}
 
         started = time.monotonic()
-        result = self._stages.save("sample", self._key, write_both)
+        result = self._cache.save("sample", self._key, write_both)
         self._since, self._rounds = time.monotonic(), 0
         self._cost = self._since - started
         return result.folder / "executors", result.facts["note"]

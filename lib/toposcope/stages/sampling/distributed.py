@@ -23,7 +23,7 @@ from toposcope.sampler.rounds import (
     warm_schedule,
 )
 from toposcope.sampler.settings import ModelSettings
-from toposcope.sampler.warm import Memory
+from toposcope.sampler.warm import WarmCounts
 from toposcope.spark.arrow import PACKED, unpack
 from toposcope.spark.parquet import load_frame, save_blobs
 from toposcope.spark.pickles import release
@@ -47,13 +47,13 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Outset:
-    """What earlier runs have left the sampler. `closing` frees Spark's memory after this one."""
+class Start:
+    """What earlier runs have left the sampler. `cleanup` frees Spark's memory after this one."""
 
-    memory: Memory | None = None
+    warm: WarmCounts | None = None
     answers: DataFrame | None = None  # The last run's `mentions` of the unchanged documents.
     checkpoints: Checkpoints | None = None
-    closing: ExitStack = field(default_factory=ExitStack)
+    cleanup: ExitStack = field(default_factory=ExitStack)
 
 
 def fit_model(
@@ -62,10 +62,10 @@ def fit_model(
     candidates: Candidates,
     settings: ModelSettings,
     tell: Callable[[str], None],
-    outset: Outset | None = None,
+    start: Start | None = None,
 ) -> Model:
     """Fit the region-topic model to `TAGGED` documents, whose texts have `text_bytes` in all."""
-    sampler = _Sampler(candidates, settings, tell, outset or Outset())
+    sampler = _Sampler(candidates, settings, tell, start or Start())
     count = settings.shards or shard_count(text_bytes)
     # The rounds of one small shard take less time than Spark's jobs would.
     is_small = text_bytes <= SHARD_BYTES and text_bytes * sampler.sweeps <= _DRIVER_BYTE_SWEEPS
@@ -82,14 +82,14 @@ class _Sampler:
         candidates: Candidates,
         settings: ModelSettings,
         tell: Callable[[str], None],
-        outset: Outset,
+        start: Start,
     ) -> None:
         self._candidates, self._settings, self._tell = candidates, settings, tell
-        self._memory, self._checkpoints = outset.memory, outset.checkpoints
-        self._answers, self._closing = outset.answers, outset.closing
+        self._warm, self._checkpoints = start.warm, start.checkpoints
+        self._answers, self._cleanup = start.answers, start.cleanup
         self._steps: list[Round] = list(schedule(settings))
-        if self._memory and not self._memory.stands:
-            self._steps = warm_schedule(settings, self._memory.change)
+        if self._warm and not self._warm.is_kept:
+            self._steps = warm_schedule(settings, self._warm.change)
         self.sweeps = sum(step.sweeps for step in self._steps)
 
     def on_driver(self, tagged: DataFrame) -> tuple[Problem, Fit, Tables]:
@@ -116,7 +116,7 @@ class _Sampler:
             chains.load(folder, tasks)
         else:
             shards = build_shards(tagged, self._answers, count, self._settings.passage_words)
-            self._closing.callback(release, shards)
+            self._cleanup.callback(release, shards)
             words = shards.mapPartitions(lambda own: [merge_vocabularies(s.words for s in own)])
             problem, fit = self._open(words.collect())
             chains = self._chains(spark, problem)
@@ -129,7 +129,7 @@ class _Sampler:
         fit = self._run(chains, problem, fit, save_if_due)
         packed = chains.decode(fit.report)
         if not checkpoints:
-            self._closing.callback(packed.unpersist)
+            self._cleanup.callback(packed.unpersist)
             return problem, fit, _unpacked(packed.persist(StorageLevel.DISK_ONLY))
         # The last checkpoint holds the tables, and no chains.
         folder, _ = checkpoints.save(lambda to: save_blobs(packed, to), (problem.vocabulary, fit))
@@ -137,17 +137,17 @@ class _Sampler:
 
     def _chains(self, spark: SparkSession, problem: Problem) -> SparkChains:
         chains = SparkChains(spark, problem)
-        self._closing.callback(chains.release)
+        self._cleanup.callback(chains.release)
         return chains
 
     def _open(self, words: list[pa.Array]) -> tuple[Problem, Fit]:
-        memory = self._memory
-        if memory and memory.stands:
-            words = [*words, *memory.counts["word"].chunks]
+        warm = self._warm
+        if warm and warm.is_kept:
+            words = [*words, *warm.counts["word"].chunks]
         problem = Problem(self._settings, self._candidates, merge_vocabularies(words))
-        if not memory:
+        if not warm:
             return problem, opening_fit(problem)
-        return problem, opening_fit(problem, memory.report_for(problem), memory.stands)
+        return problem, opening_fit(problem, warm.report_for(problem), warm.is_kept)
 
     def _run(
         self, chains: Chains, problem: Problem, fit: Fit, after_round: Callable[[Fit], None]

@@ -1,4 +1,4 @@
-"""Taking Parquet files over from one night to the next, so that a night writes what has changed."""
+"""Linking Parquet files from one run into the next, so that a run writes only what has changed."""
 
 from collections.abc import Sequence
 
@@ -9,18 +9,18 @@ from pyspark.sql.types import StructType
 from toposcope.files.locations import Location
 from toposcope.spark.parquet import load_frame
 
-# A file under a quarter of the largest, within these bounds, is merged into tonight's files.
+# A file under a quarter of the largest, within these bounds, is merged into the new files.
 _SMALL_BYTES = 1 << 20, 32 << 20
 
 
-def carry_files(
+def link_unchanged(
     spark: SparkSession,
     folders: tuple[Location, Location],
     files: Sequence[str],
     schema: StructType,
-    touched: DataFrame | None,
+    outdated: DataFrame | None,
 ) -> DataFrame:
-    """Link the `files` that have no `touched` doc_id from one folder into the other.
+    """Link the `files` that have no `outdated` doc_id from one folder into the other.
 
     The rows of the rest are returned, for the caller to write. Only a local disk has links.
     """
@@ -30,9 +30,9 @@ def carry_files(
         sizes = {name: (source / name).info().size for name in files}
         small = np.clip(max(sizes.values(), default=0) // 4, *_SMALL_BYTES)
         linked = {name for name, size in sizes.items() if size >= small}
-    if linked and touched:
+    if linked and outdated:
         rows = load_frame(spark, source, schema, sorted(linked))
-        rows = rows.select("doc_id", "_metadata.file_name").join(touched, "doc_id", "left_semi")
+        rows = rows.select("doc_id", "_metadata.file_name").join(outdated, "doc_id", "left_semi")
         linked -= {row.file_name for row in rows.select("file_name").distinct().collect()}
     for name in linked:
         (source / name).link_to(target / name)

@@ -9,8 +9,8 @@ import pytest
 
 import toposcope
 from toposcope.settings import load_settings
+from toposcope.stages import linking
 from toposcope.stages.words import _count, _documents
-from toposcope.store import carrying
 from toposcope.words.tables import word_tables
 from toposcope.words.tally import merge_tallies
 
@@ -40,12 +40,12 @@ def assert_words_follow_the_other_tables(run, spark):
         assert run.arrow(name).equals(table), name
 
 
-@pytest.mark.parametrize("linking", [False, True])
+@pytest.mark.parametrize("has_links", [False, True])
 def test_a_small_change_reaches_every_table_and_leaves_the_other_documents_alone(
-    corpus, tmp_path, spark, monkeypatch, linking
+    corpus, tmp_path, spark, monkeypatch, has_links
 ):
-    if linking:
-        monkeypatch.setattr(carrying, "_SMALL_BYTES", (0, 0))
+    if has_links:
+        monkeypatch.setattr(linking, "_SMALL_BYTES", (0, 0))
     texts, out = shutil.copytree(corpus, tmp_path / "texts"), tmp_path / "map [1]"
     (texts / "gone.txt").write_text("We saw quokkas in Ulaanbaatar, 60 miles east of Darkhan.")
     first = night(texts, out)
@@ -78,7 +78,7 @@ def test_a_small_change_reaches_every_table_and_leaves_the_other_documents_alone
     assert "lemurs" not in set(last.table("words").word)
     assert_words_follow_the_other_tables(last, spark)
     shared = [file.stat().st_nlink > 1 for file in Path(last.path("documents")).iterdir()]
-    assert any(shared) == linking
+    assert any(shared) == has_links
 
 
 def test_everything_is_sampled_again_once_the_changes_add_up(corpus, tmp_path, assert_same_tables):

@@ -12,22 +12,31 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as f
 
 from toposcope.corpus.documents import DOCUMENT
+from toposcope.corpus.metadata import column_types
 from toposcope.corpus.names import unmatched_note
 from toposcope.files.locations import Location
 from toposcope.spark.arrow import empty_frame, spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
-from toposcope.store.intake import DATAFRAME, Intake
-from toposcope.store.matching import ORIGIN, is_named_by_file, match_documents, with_ids
-from toposcope.store.stages import Result
+from toposcope.stages.collection.files import DATAFRAME, Reading
+from toposcope.stages.collection.matching import ORIGIN, is_named_by_file, match_documents, with_ids
+from toposcope.store.cache import Result
+from toposcope.store.plan import Changes, Inputs
 
 # `absent` is true once a document's file has been read, or has gone, without it.
 ENTRY = pa.schema(
-    [*ORIGIN, ("digest", pa.string()), ("fingerprint", pa.string()), ("absent", pa.bool_())]
+    [
+        *ORIGIN,
+        *((name, pa.string()) for name in ("digest", "fingerprint")),
+        ("text_bytes", pa.int32()),
+        ("columns", pa.list_(pa.struct([("name", pa.string()), ("type", pa.string())]))),
+        ("absent", pa.bool_()),
+    ]
 )
 # A document that was read is `added`, `changed`, `renamed`, `unchanged` or `superseded`. One that
 # was not is `unchanged`, `unreadable` if its file or row failed, or else `absent` or `removed`.
 _ROW = pa.schema([*ENTRY, ("key", pa.string()), ("change", pa.string()), ("known", pa.bool_())])
 
+_LEFT_OUT = ("removed", "superseded")
 _BROADCAST_IDS = 500_000
 
 
@@ -47,58 +56,68 @@ class Index:
 
     @property
     def entries(self) -> DataFrame:
-        return self.rows.where(~f.col("change").isin("removed", "superseded")).select(*ENTRY.names)
+        return self.rows.where(~f.col("change").isin(*_LEFT_OUT)).select(*ENTRY.names)
 
     @property
-    def counts(self) -> Counter[str]:
-        """How many documents have each `change`."""
-        return Counter(self.result.facts["counts"])
+    def changes(self) -> Changes:
+        facts = self.result.facts
+        return Changes(Counter(facts["counts"]), facts["changed_bytes"], facts["known"])
 
     @property
-    def edits(self) -> int:
-        return sum(self.counts[change] for change in ("added", "changed", "removed"))
+    def notes(self) -> list[str]:
+        renamed = self.changes.counts["renamed"]
+        moved = f"{renamed:,} documents have moved to other files, and keep their ids"
+        return self.result.facts["notes"] + [moved] * bool(renamed)
 
-    @property
-    def known(self) -> int:
-        return self.result.facts["known"]
+    def inputs(self, versions: Mapping[str, str]) -> Inputs:
+        return Inputs(versions, *(self.result.facts[k] for k in ("size", "text_bytes", "metadata")))
+
+    def other_ids(self) -> dict[tuple[str, str], str]:
+        """By its file and the id that was read, the `doc_id` of each document where they differ."""
+        rows = self.rows.where(_has_other_id() & (f.col("doc_id") != ""))
+        return {(r[0], r[1]): r[2] for r in rows.select("source", "read_id", "doc_id").collect()}
 
     def stamps(self) -> dict[str, str]:
         """Those of the files that need not be read again."""
         return (self.result.folder / "stamps.json").read_json() or {}
 
-    def documents(self, intake: Intake) -> DataFrame:
+    def documents(self, reading: Reading) -> DataFrame:
         """The `DOCUMENT` rows that were read, under their final ids."""
-        read = _read(intake)
+        read = _read(reading)
         if self.result.facts["other_ids"]:
             read = with_ids(read, self.rows.where(_has_other_id()).select("key", "doc_id"))
         return read.select(*DOCUMENT.names)
 
     def ids(self, *changes: str) -> DataFrame | None:
         """The `doc_id` of the documents with these changes, or None if there are none."""
-        if not any(self.counts[change] for change in changes):
+        if not any(self.changes.counts[change] for change in changes):
             return None
         return self.small(self.rows.where(f.col("change").isin(*changes)).select("doc_id"))
 
     def small(self, rows: DataFrame) -> DataFrame:
         """With few edits, a join to their `rows` leaves the stored text unshuffled."""
-        return f.broadcast(rows) if self.edits <= _BROADCAST_IDS else rows
+        return f.broadcast(rows) if self.changes.edits <= _BROADCAST_IDS else rows
 
 
 def write_index(
-    folder: Location, stored: tuple[Index, DataFrame] | None, intake: Intake, sync: bool
+    folder: Location, stored: tuple[Index, DataFrame] | None, reading: Reading, sync: bool
 ) -> dict[str, Any]:
     """Compare what was read with the `stored` index and texts, and write the new index."""
-    spark = intake.rows.sparkSession
-    old = _with_file_state(stored[0].entries if stored else empty_frame(spark, ENTRY), intake)
-    texts = stored[1] if stored else empty_frame(spark, DOCUMENT)
-    with ExitStack() as closing:
-        matched = match_documents(_read(intake), old, texts, sync, closing)
-        new = with_ids(_read(intake), matched.ids).withColumn("digest", _digest())
+    spark = reading.rows.sparkSession
+    old = _with_file_state(
+        stored[0].entries if stored else empty_frame(spark, ENTRY).limit(0), reading
+    )
+    texts = stored[1] if stored else empty_frame(spark, DOCUMENT).limit(0)
+    with ExitStack() as cleanup:
+        matched = match_documents(_read(reading), old, texts, sync, cleanup)
+        new = with_ids(_read(reading), matched.ids).withColumn("digest", _digest())
         dropped = matched.ids.where(f.col("doc_id") == "").withColumn("change", f.lit("superseded"))
         rows = _compare(old, new, sync).unionByName(dropped, allowMissingColumns=True)
         facts = _facts(save_frame(rows.select(*_ROW.names), folder / "rows"))
     # An older version takes over if the newer one is removed, so its file is read every time.
-    stamps = {name: stamp for name, stamp in intake.clean.items() if name not in matched.superseded}
+    stamps = {
+        name: stamp for name, stamp in reading.clean.items() if name not in matched.superseded
+    }
     (folder / "stamps.json").write(json.dumps(stamps).encode())
     return facts | {"notes": _clash_note(matched.clashes)}
 
@@ -109,22 +128,27 @@ def write_first_index(folder: Location, spark: SparkSession, rows: Location) -> 
     constants = {"stamp": "", "modified": 0, "change": "unchanged", "known": False}
     entries = load_frame(spark, rows, schema).withColumns(
         {name: f.lit(value) for name, value in constants.items()}
-        | {"read_id": f.col("doc_id"), "path": f.col("source"), "key": f.lit(None), **_hashes()}
+        | {"read_id": f.col("doc_id"), "path": f.col("source"), "key": f.lit(None), **_measures()}
     )
     typed = (f.col(field.name).cast(field.dataType) for field in spark_schema(_ROW))
     return _facts(save_frame(entries.select(*typed), folder / "rows")) | {"notes": []}
 
 
-def _read(intake: Intake) -> DataFrame:
+def _read(reading: Reading) -> DataFrame:
     """The documents that were read, with the columns of `ORIGIN` and a `key`."""
     path = f.when(f.col("source") == DATAFRAME, DATAFRAME).otherwise(f.col("location"))
     key = f.concat_ws("#", "location", "position")
-    columns = {"key": key, "read_id": f.col("doc_id"), "path": path, **_hashes()}
-    return intake.rows.where(f.col("reason").isNull()).withColumns(columns)
+    columns = {"key": key, "read_id": f.col("doc_id"), "path": path, **_measures()}
+    return reading.rows.where(f.col("reason").isNull()).withColumns(columns)
 
 
-def _hashes() -> dict[str, Column]:
-    return {"text_hash": f.xxhash64("text"), "metadata_hash": f.xxhash64("title", "metadata")}
+def _measures() -> dict[str, Column]:
+    return {
+        "text_hash": f.xxhash64("text"),
+        "metadata_hash": f.xxhash64("title", "metadata"),
+        "text_bytes": f.octet_length("text"),
+        "columns": f.transform("metadata", lambda entry: entry.dropFields("value")),
+    }
 
 
 def _digest() -> Column:
@@ -132,30 +156,32 @@ def _digest() -> Column:
     return f.md5(f.to_json(f.struct(*(n for n in DOCUMENT.names if n not in ("source", "text")))))
 
 
-def _with_file_state(entries: DataFrame, intake: Intake) -> DataFrame:
+def _with_file_state(entries: DataFrame, reading: Reading) -> DataFrame:
     """Add `unread`: its file is as it was; `failed`: it could not be read; `present`: either."""
     spark = entries.sparkSession
-    unread = spark.createDataFrame(pa.table({"source": pa.array(intake.unread, pa.string())}))
+    unread = spark.createDataFrame(pa.table({"source": pa.array(reading.unread, pa.string())}))
     entries = entries.join(f.broadcast(unread.withColumn("unread", f.lit(True))), "source", "left")
     entries = entries.fillna({"unread": False})
-    if any(problem["count"] for problem in intake.problems.values()):
-        entries = entries.join(_failed(entries, intake), "doc_id", "left").fillna({"failed": False})
+    if any(problem["count"] for problem in reading.problems.values()):
+        entries = entries.join(_failed(entries, reading), "doc_id", "left").fillna(
+            {"failed": False}
+        )
     else:
         entries = entries.withColumn("failed", f.lit(False))
     is_unread = f.col("unread") & ~f.col("absent")
     return entries.withColumns({"unread": is_unread, "present": is_unread | f.col("failed")})
 
 
-def _failed(entries: DataFrame, intake: Intake) -> DataFrame:
+def _failed(entries: DataFrame, reading: Reading) -> DataFrame:
     """A document fails with its row, its file, or its own member of an archive."""
-    names = intake.rows.where(f.col("reason").isNotNull()).select(f.col("doc_id").alias("name"))
-    paths = pa.table({"name": pa.array(intake.failed, pa.string())})
+    names = reading.rows.where(f.col("reason").isNotNull()).select(f.col("doc_id").alias("name"))
+    paths = pa.table({"name": pa.array(reading.failed, pa.string())})
     names = names.unionByName(entries.sparkSession.createDataFrame(paths))
     parts = f.split("read_id", "(?=[/#])")
     holders = f.transform(parts, lambda _, at: f.array_join(f.slice(parts, 1, at + 1), ""))
     own = f.when(is_named_by_file(), holders).otherwise(f.array("read_id"))
     named = entries.select("doc_id", f.explode(own).alias("name")).join(names, "name", "left_semi")
-    unsure = entries.where(~is_named_by_file() & f.col("source").isin(intake.unsure))
+    unsure = entries.where(~is_named_by_file() & f.col("source").isin(reading.unsure))
     ids = named.select("doc_id").union(unsure.select("doc_id"))
     return ids.distinct().withColumn("failed", f.lit(True))
 
@@ -193,12 +219,18 @@ def _has_other_id() -> Column:
 
 
 def _facts(rows: DataFrame) -> dict[str, Any]:
-    counted = f.count("*"), f.count_if("known"), f.count_if(_has_other_id())
-    groups = rows.groupBy("change").agg(*counted).collect()
+    counted = f.count("*"), f.count_if("known"), f.count_if(_has_other_id()), f.sum("text_bytes")
+    columns = f.array_distinct(f.flatten(f.collect_set("columns")))
+    groups = rows.groupBy("change").agg(*counted, columns).collect()
+    kept = [group for group in groups if group.change not in _LEFT_OUT]
     return {
-        "counts": {group[0]: group[1] for group in groups},
+        "counts": {group.change: group[1] for group in groups},
         "known": sum(group[2] for group in groups),
         "other_ids": sum(group[3] for group in groups),
+        "size": sum(group[1] for group in kept),
+        "text_bytes": sum(group[4] for group in kept),
+        "changed_bytes": sum(group[4] for group in kept if group.change in ("added", "changed")),
+        "metadata": column_types(tuple(column) for group in kept for column in group[5]),
     }
 
 

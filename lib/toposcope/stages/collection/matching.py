@@ -38,7 +38,7 @@ class Matched:
 
 
 def match_documents(
-    incoming: DataFrame, origins: DataFrame, stored_texts: DataFrame, sync: bool, closing: ExitStack
+    incoming: DataFrame, origins: DataFrame, stored_texts: DataFrame, sync: bool, cleanup: ExitStack
 ) -> Matched:
     """`incoming` has the columns of `DOCUMENT` and `ORIGIN`, a `key` and a `position`.
 
@@ -49,7 +49,7 @@ def match_documents(
     same = origins.groupBy(*_SAME).agg(f.min("doc_id").alias("doc_id"))
     new = new.join(same, _SAME, "left")
     new = new.withColumn("doc_id", f.when(~f.col("shared"), f.col("doc_id"))).persist()
-    closing.callback(new.unpersist)
+    cleanup.callback(new.unpersist)
     settled = new.where(f.col("doc_id").isNotNull())
     rows = _undecided(new.where(f.col("doc_id").isNull()), origins, settled).toArrow().to_pylist()
     ids = settled.where(f.col("doc_id") != f.col("read_id")).select("key", "doc_id")

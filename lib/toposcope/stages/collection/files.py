@@ -1,29 +1,27 @@
-"""Tonight's corpus: which files need reading, and what could and could not be read."""
+"""The corpus's files: which need reading, and what could and could not be read."""
 
+import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 
+from toposcope.core.digests import code_version, key_of
 from toposcope.core.errors import InputError
 from toposcope.corpus.catalogue import Catalogue
 from toposcope.corpus.files import CorpusFile, list_files
 from toposcope.corpus.formats import holds_one_document, may_be_read
 from toposcope.corpus.own_files import OWN_FILE
-from toposcope.corpus.settings import CorpusSettings
 from toposcope.files.locations import Location
 from toposcope.spark.arrow import empty_frame, spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
 from toposcope.stages.reading import PLACED, read_corpus
+from toposcope.stages.starting import Corpus, Job
 from toposcope.store.runs import Draft
-from toposcope.store.stages import key_of
-from toposcope.store.versions import code_version, file_version
-
-Corpus = Sequence[str | Path] | DataFrame
 
 DATAFRAME = "dataframe.parquet"  # The name of a corpus that was given as a DataFrame.
 
@@ -39,7 +37,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Intake:
+class Reading:
     """`rows` are the `PLACED` rows of the files that were read. The rest are sets of file names."""
 
     key: str
@@ -48,51 +46,45 @@ class Intake:
     failed: Collection[str]  # The files and archives' members that could not be read in full.
     unsure: Collection[str]  # The files in which a document with a given id may have failed.
     clean: Mapping[str, str]  # The stamps of those that gave nothing but documents.
-    catalogue: Catalogue | None
     problems: Mapping[str, Any]  # For `rejects` and `skipped`: a count, a digest and examples.
 
 
-def list_corpus(
-    corpus: Corpus, draft: Draft, settings: CorpusSettings, own: Collection[str]
-) -> Listing:
-    """The files and folders in `own`, which the settings name, are no part of the corpus."""
+def list_corpus(job: Job, corpus: Corpus) -> Listing:
+    """The files and folders that the settings name are no part of the corpus."""
+    settings, gazetteer = job.settings.corpus, job.settings.gazetteer
     if isinstance(corpus, DataFrame):
-        files = _spill(corpus, draft)
+        files = _save_as_files(corpus, job.draft)
     else:
-        files = [file for file in list_files(corpus, draft.root) if not _is_among(file, own)]
-    options = asdict(settings) | {"metadata": file_version(settings.metadata)}
-    reader = key_of(options, code_version())
+        named = settings.metadata, gazetteer.corrections, *gazetteer.paths
+        own = [Location.of(path) for path in named if path]
+        files = [f for f in list_files(corpus, job.draft.root) if not any(_is(f, p) for p in own)]
+    reader = key_of(asdict(settings) | {"metadata": _digest(settings.metadata)}, code_version())
     return Listing(files, {f.name: key_of(reader, f.location, f.size, f.stamp) for f in files})
 
 
-def _is_among(file: CorpusFile, paths: Collection[str]) -> bool:
-    """Whether it is one of the files, is in one of the folders, or is a moved copy of a file."""
-    for path in map(Location.of, paths):
-        if f"{file.location}/".startswith(f"{path}/"):
-            return True
-        is_alike = (
-            Path(file.location).name == Path(path.path).name and path.info().size == file.size
-        )
-        if is_alike and file_version(file.location) == file_version(str(path)):
-            return True
-    return False
+def _is(file: CorpusFile, path: Location) -> bool:
+    """Whether a file is the one at `path` or a moved copy of it, or lies in that folder."""
+    if Path(file.location).name == Path(path.path).name and file.size == path.info().size:
+        return _digest(file.location) == _digest(str(path))
+    return file.location.startswith(f"{path}/")
 
 
-def take_in(
-    spark: SparkSession,
-    draft: Draft,
-    listing: Listing,
-    unread: Collection[str],
-    settings: CorpusSettings,
-    catalogue: Catalogue | None,
-) -> Intake:
+def _digest(path: str) -> str:
+    """Of a file that a setting names. Its reader reports it if it is missing."""
+    file = Location.of(path)
+    return hashlib.sha256(file.read()).hexdigest() if path and file.info().is_file else ""
+
+
+def read_files(
+    job: Job, listing: Listing, unread: Collection[str], catalogue: Catalogue | None
+) -> Reading:
     """Read every file but the `unread` ones."""
-    wanted = listing.stamps.keys() - unread
+    spark, cache, wanted = job.spark, job.draft.cache, listing.stamps.keys() - unread
     files = [file for file in listing.files if file.name in wanted]
     key = key_of(listing.stamps, unread, catalogue and sorted(catalogue.stored_ids.items()))
 
     def read(folder: Location) -> dict[str, Any]:
-        rows = read_corpus(spark, files, settings, catalogue)
+        rows = read_corpus(spark, files, job.settings.corpus, catalogue)
         facts = _survey(save_frame(rows, folder), listing.stamps)
         if not facts["documents"] and not unread:  # Raised here, so that it is never kept.
             examples = [line for kind in facts["problems"].values() for line in kind["examples"]]
@@ -100,20 +92,20 @@ def take_in(
         return facts
 
     if files:
-        result = draft.stages.find("read", key)
+        result = cache.find("read", key)
         if not result or result.facts["failed"]:  # The cause may have passed.
-            result = draft.stages.save("read", key, read)
+            result = cache.save("read", key, read)
         rows, facts = load_frame(spark, result.folder, spark_schema(PLACED)), result.facts
     else:
-        rows, facts = empty_frame(spark, PLACED), _facts([], {})
+        rows, facts = empty_frame(spark, PLACED).limit(0), _facts([], {})
     flawed = set(facts["flawed"])
     clean = {name: stamp for name, stamp in listing.stamps.items() if name not in flawed}
     key = key_of(key, facts)
     failed = facts["failed"], facts["unsure"]
-    return Intake(key, rows, unread, *failed, clean, catalogue, facts["problems"])
+    return Reading(key, rows, unread, *failed, clean, facts["problems"])
 
 
-def _spill(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
+def _save_as_files(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
     """A user's DataFrame as Parquet files, which are then read like any others."""
     missing = {"doc_id", "text"} - {name.strip().lower() for name in frame.columns}
     if missing:
@@ -121,8 +113,8 @@ def _spill(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
             f"the DataFrame has no column {' or '.join(sorted(missing))}, "
             f"only: {', '.join(frame.columns)}"
         )
-    spilt = draft.stages.save("input", draft.run_id, lambda to: frame.write.parquet(to.uri))
-    parts = [file for file in list_files([str(spilt.folder)]) if file.name.endswith(".parquet")]
+    saved = draft.cache.save("input", draft.run_id, lambda to: frame.write.parquet(to.uri))
+    parts = [file for file in list_files([str(saved.folder)]) if file.name.endswith(".parquet")]
     return [replace(file, name=DATAFRAME, stamp=draft.run_id) for file in parts]
 
 

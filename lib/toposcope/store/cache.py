@@ -5,8 +5,6 @@ all its inputs, points to it. No two attempts share a folder, so the tasks of a 
 spoil the next one's.
 """
 
-import hashlib
-import json
 import pickle
 import secrets
 from collections.abc import Callable, Collection, Mapping
@@ -16,10 +14,6 @@ from typing import Any
 from toposcope.files.locations import Location
 
 
-def key_of(*inputs: Any) -> str:
-    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:20]
-
-
 @dataclass(frozen=True)
 class Result:
     name: str  # `STAGE-KEY`
@@ -27,20 +21,28 @@ class Result:
     facts: Mapping[str, Any]
 
 
-class Stages:
-    def __init__(self, folder: Location, published: Collection[str]) -> None:
-        """The `published` results are those that the collection consists of now."""
-        self._folder, self._published = folder, set(published)
+class StageCache:
+    def __init__(self, folder: Location, published: Mapping[str, str]) -> None:
+        """`published` names each stage's result that the collection consists of now."""
+        self._folder, self._published, self._latest = folder, published, dict(published)
         self.reused: list[str] = []
 
     def named(self, name: str) -> Result | None:
         found = (self._folder / f"{name}.json").read_json()
         return found and Result(name, self._folder / found["folder"], found["facts"])
 
+    def published(self, stage: str) -> Result | None:
+        return self.named(self._published[stage]) if stage in self._published else None
+
+    def latest(self, stages: Collection[str]) -> dict[str, str]:
+        """The name of each stage's result in this run, or else of its published one."""
+        return {stage: self._latest[stage] for stage in stages}
+
     def find(self, stage: str, key: str) -> Result | None:
         result = self.named(f"{stage}-{key}")
-        if result and stage not in self.reused:
-            self.reused.append(stage)
+        if result:
+            self._latest[stage] = result.name
+            self.reused += [stage] * (stage not in self.reused)
         return result
 
     def save(self, stage: str, key: str, write: Callable[[Location], Any]) -> Result:
@@ -56,7 +58,8 @@ class Stages:
             (self._folder / folder).delete()  # The disk may be full.
             raise
         (self._folder / f"{name}.json").write_json({"folder": folder, "facts": facts})
-        self.sweep({name, *self._published}, f"{stage}-")
+        self._latest[stage] = name
+        self.delete_except({name, *self._published.values()}, f"{stage}-")
         return Result(name, self._folder / folder, facts)
 
     def once(self, stage: str, key: str, write: Callable[[Location], Any]) -> Result:
@@ -70,7 +73,7 @@ class Stages:
         self.save(stage, key, lambda folder: (folder / "value").write(pickle.dumps(value)))
         return value
 
-    def sweep(self, names: Collection[str], prefix: str = "") -> None:
+    def delete_except(self, names: Collection[str], prefix: str = "") -> None:
         """Delete every result but the named ones."""
         results = [result for name in names if (result := self.named(name))]
         kept = {f"{result.name}.json" for result in results}
