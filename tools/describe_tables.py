@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from toposcope.schema import TABLES
+from toposcope.stages.tables import DERIVED
 
 PAGE = Path(__file__).parents[1] / "docs" / "tables.md"
 MARK = "<!-- From here on, tools/describe_tables.py writes this page. -->\n"
@@ -10,7 +11,7 @@ MARK = "<!-- From here on, tools/describe_tables.py writes this page. -->\n"
 
 def page() -> str:
     lines = [PAGE.read_text().partition(MARK)[0] + MARK]
-    for table in TABLES.values():
+    for table in dict.fromkeys([*TABLES.values(), *(table for table, *_ in DERIVED)]):
         lines += [f"## {table.name}", "", table.meaning, ""]
         lines += ["| column | type | meaning |", "|---|---|---|"]
         lines += [f"| `{name}` | {kind} | {meaning} |" for name, kind, meaning in table.columns]

@@ -17,7 +17,7 @@ from toposcope.corpus.files import CorpusFile, list_files
 from toposcope.corpus.formats import holds_one_document, may_be_read
 from toposcope.corpus.own_files import OWN_FILE
 from toposcope.files.locations import Location
-from toposcope.spark.arrow import empty_frame, spark_schema
+from toposcope.spark.arrow import empty_frame, restore_nulls, spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
 from toposcope.stages.reading import PLACED, read_corpus
 from toposcope.stages.starting import Corpus, Job
@@ -113,6 +113,7 @@ def _save_as_files(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
             f"the DataFrame has no column {' or '.join(sorted(missing))}, "
             f"only: {', '.join(frame.columns)}"
         )
+    frame = restore_nulls(frame)
     saved = draft.cache.save("input", draft.run_id, lambda to: frame.write.parquet(to.uri))
     parts = [file for file in list_files([str(saved.folder)]) if file.name.endswith(".parquet")]
     return [replace(file, name=DATAFRAME, stamp=draft.run_id) for file in parts]
