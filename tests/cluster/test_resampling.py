@@ -9,6 +9,7 @@ import pytest
 
 import toposcope
 from toposcope.settings import load_settings
+from toposcope.spark.arrow import to_frame
 from toposcope.stages import linking
 from toposcope.stages.words import _count, _documents
 from toposcope.words.tables import word_tables
@@ -31,7 +32,7 @@ def rows(run, name, wanted):
 def assert_words_follow_the_other_tables(run, spark):
     from toposcope.sampler.local import embedded_candidates
 
-    tables = {name: spark.createDataFrame(run.arrow(name)) for name in BY_DOCUMENT.split()}
+    tables = {name: to_frame(spark, run.arrow(name)) for name in BY_DOCUMENT.split()}
     documents = _documents(tables["documents"].withColumnRenamed("lang", "language"), tables)
     cells, candidates = np.array(run.arrow("regions")["cell"]), embedded_candidates([])
     assert set(run.table("passage_regions").cell) <= set(cells)

@@ -18,6 +18,7 @@ from toposcope.resolver.candidates import Candidates
 from toposcope.sampler.settings import ModelSettings
 from toposcope.schema.geography import DOCUMENT_LOCATIONS, MENTIONS
 from toposcope.settings import Settings
+from toposcope.spark.arrow import to_frame
 from toposcope.spark.session import spark_session
 from toposcope.stages.candidates import amend_toponyms, find_candidates
 from toposcope.stages.sampling.distributed import Model, fit_model
@@ -31,7 +32,7 @@ def evaluate(arguments: Sequence[str], settings: Settings, progress: Progress) -
     paper = ModelSettings("paper", own.seed, own.shards, passage_words=own.passage_words)
     with spark_session(settings.spark, spark_properties(settings.tagging)) as spark:
         with progress.stage("tag"):
-            documents = spark.createDataFrame(gold.documents)
+            documents = to_frame(spark, gold.documents)
             tagged = tag_documents(documents, settings.tagging)
             tagged = amend_toponyms(tagged, gazetteers, settings.tagging).persist()
             size = tagged.agg(f.sum(f.octet_length("text"))).collect()[0][0]

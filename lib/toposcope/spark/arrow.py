@@ -20,6 +20,12 @@ def spark_schema(schema: pa.Schema) -> StructType:
     return from_arrow_schema(schema)
 
 
+def to_frame(spark: SparkSession, table: pa.Table) -> DataFrame:
+    """A table as a DataFrame. Spark 4.3 alone would drop every row after an empty chunk."""
+    batches = [batch for batch in table.to_batches() if len(batch)]
+    return spark.createDataFrame(pa.Table.from_batches(batches, table.schema) if batches else table)
+
+
 def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:
     nulls = [f.lit(None).cast(field.dataType).alias(field.name) for field in spark_schema(schema)]
     return spark.range(0).select(*nulls)

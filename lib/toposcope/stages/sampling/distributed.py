@@ -24,7 +24,7 @@ from toposcope.sampler.rounds import (
 )
 from toposcope.sampler.settings import ModelSettings
 from toposcope.sampler.warm import WarmCounts
-from toposcope.spark.arrow import PACKED, unpack
+from toposcope.spark.arrow import PACKED, to_frame, unpack
 from toposcope.spark.parquet import load_frame, save_blobs
 from toposcope.spark.pickles import release
 from toposcope.stages.sampling.checkpoints import Checkpoints
@@ -102,7 +102,7 @@ class _Sampler:
         for chain in chains.chains:
             tables = decode(chain, problem, fit.report)
         spark = tagged.sparkSession
-        return problem, fit, {n: spark.createDataFrame(t).coalesce(1) for n, t in tables.items()}
+        return problem, fit, {n: to_frame(spark, t).coalesce(1) for n, t in tables.items()}
 
     def on_executors(self, tagged: DataFrame, count: int) -> tuple[Problem, Fit, Tables]:
         spark, checkpoints = tagged.sparkSession, self._checkpoints
