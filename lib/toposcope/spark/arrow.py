@@ -20,6 +20,12 @@ def spark_schema(schema: pa.Schema) -> StructType:
     return from_arrow_schema(schema)
 
 
+def to_frame(spark: SparkSession, table: pa.Table) -> DataFrame:
+    """A table as a DataFrame. Spark 4.3 alone would drop every row after an empty chunk."""
+    batches = [batch for batch in table.to_batches() if len(batch)]
+    return spark.createDataFrame(pa.Table.from_batches(batches, table.schema) if batches else table)
+
+
 def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:
     nulls = [f.lit(None).cast(field.dataType).alias(field.name) for field in spark_schema(schema)]
     return spark.range(0).select(*nulls)
@@ -75,3 +81,15 @@ def unpack(packed: DataFrame, name: str, schema: pa.Schema) -> DataFrame:
         return (pa.ipc.open_stream(cell.as_buffer()).read_all() for cell in batch["packed"])
 
     return map_batches(packed.where(packed["name"] == name), tables, schema)
+
+
+def restore_nulls(frame: DataFrame) -> DataFrame:
+    """A user's DataFrame, with null wherever pandas had a missing string.
+
+    A session that has Arrow turned off stores each of those as the string "nan".
+    """
+    if frame.sparkSession.conf.get("spark.sql.execution.arrow.pyspark.enabled") == "true":
+        return frame
+    strings = [name for name, kind in frame.dtypes if kind == "string"]
+    quoted = {name: f.col("`{}`".format(name.replace("`", "``"))) for name in strings}
+    return frame.withColumns({name: f.nullif(cell, f.lit("nan")) for name, cell in quoted.items()})
