@@ -1,5 +1,6 @@
 """The tagger and the model in this process, for texts in memory. No JVM."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +10,9 @@ import pyarrow as pa
 
 from toposcope.corpus.documents import DOCUMENT, Document, read_batch
 from toposcope.corpus.in_memory import Texts, split_texts
-from toposcope.gazetteer.matching import match_names
 from toposcope.gazetteer.settings import GazetteerSettings
 from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
+from toposcope.gazetteer.supplied import match_names
 from toposcope.query.priors import prior_of
 from toposcope.resolver.answers import mention_table
 from toposcope.resolver.candidates import gather_candidates
@@ -78,6 +79,8 @@ def geoparse(
         _by_position(open_gazetteers(settings), ids),
         TaggingSettings(language=language),
     )
+    for note in gazetteers.notes:
+        warnings.warn(note, stacklevel=2)
     tables = [_geoparse(batch, tagging, gazetteers, run) for batch in _batches(bodies, languages)]
     rows = pa.concat_tables(tables or [MENTIONS.schema.empty_table()])
     return to_pandas(rows).assign(doc_id=ids[rows["doc_id"].cast(pa.int64()).to_numpy()])

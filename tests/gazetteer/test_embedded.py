@@ -5,14 +5,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import toposcope
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.keys import name_keys
+from toposcope.gazetteer.locating import codes_at
+from toposcope.gazetteer.matching import match_embedded
 from toposcope.sphere import distance_km
 
 
 def test_it_is_small_and_well_formed():
     entries = embedded.entries().to_pandas()
-    assert sum(file.stat().st_size for file in embedded.DATA.iterdir()) < 25e6
+    assert sum(file.stat().st_size for file in embedded.DATA.iterdir()) < 60e6
     assert entries.place_id.is_unique
     assert entries.lat.between(-90, 90).all()
     assert entries.lon.between(-180, 180).all()
@@ -39,6 +42,48 @@ def test_it_holds_every_kind_of_place(name, kind, has_outline):
     found = embedded.look_up(name_keys([name]))[1].to_pandas().query("kind == @kind")
     assert len(found)
     assert not has_outline or embedded.outlines(found.place_id)
+
+
+@pytest.mark.parametrize(
+    ("written", "kind", "name", "country"),
+    [
+        ("java", "island", "Java", "ID"),
+        ("tahiti", "island", "Tahiti", "PF"),
+        ("siberia", "region", "Siberia", "RU"),
+        ("borneo", "island", "Borneo", ""),
+        ("victoria nyanza", "lake", "Lake Victoria", ""),
+        ("xiva", "town", "Khiva", "UZ"),
+        ("suez canal", "river", "Suez Canal", "EG"),
+        ("thera", "island", "Santorini", "GR"),
+        ("antietam creek", "river", "Antietam Creek", "US"),
+        ("wasdale head", "town", "Wasdale Head", "GB"),
+        ("ouro sogui", "town", "Ouro Sogui", "SN"),
+        ("vindolanda", "other", "Vindolanda", "GB"),
+    ],
+)
+def test_a_place_has_its_known_name_and_its_country(written, kind, name, country):
+    found = match_embedded([written]).to_pandas().query("kind == @kind and variant == 0")
+    best = found.sort_values("fame").iloc[-1]
+    assert (best["name"], best.country) == (name, country)
+
+
+def test_a_mention_has_its_divisions_and_its_extent():
+    found = toposcope.geoparse(["He left Austin, Texas, for the Pacific Ocean."])
+    assert found.admin1.fillna("").tolist() == ["Texas", "Texas", ""]
+    assert found.admin2.fillna("").tolist() == ["Travis County", "", ""]
+    assert found.radius_km.tolist() == pytest.approx([11, 470, 7000], rel=0.3)
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon", "codes"),
+    [
+        (47.56, 7.59, ["CH", "BS", "1200"]),
+        (-25, 125, ["AU", "08", ""]),
+        (0, -30, ["", "", ""]),
+    ],
+)
+def test_a_point_gets_only_the_divisions_that_are_sure(lat, lon, codes):
+    assert list(codes_at(lat, lon).values()) == codes
 
 
 def test_keys_before_between_and_after_all_others_find_nothing():

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import shapely
 
-from toposcope.gazetteer.entries import Match, kind_of
+from toposcope.gazetteer.entries import ENTRY, Match, kind_of
 from toposcope.gazetteer.keys import name_keys
 from toposcope.sphere import degrees_of, distance_km, unit_vectors
 
@@ -26,6 +27,8 @@ class Place:
     population: int = 0
     radius_km: float = 0.0
     fame: int = 0
+    obscurity: float = 0.0
+    is_model_written: bool = False
     outline: Any = None
     names: dict[str, Match] = field(default_factory=dict)
 
@@ -35,6 +38,10 @@ class Place:
     @property
     def kind(self) -> str:
         return kind_of(self.feature_code)
+
+    @property
+    def codes(self) -> tuple[str, str, str]:
+        return self.country, self.admin1, self.admin2
 
     def call(self, names: Iterable[str | None], match: Match) -> None:
         """Add names. A name that the place has already keeps its stronger match."""
@@ -80,6 +87,11 @@ class Index:
     def named(self, *names: str) -> list[Place]:
         keys = name_keys(names).to_pylist()
         return list(dict.fromkeys(place for key in keys for place in self._places.get(key, ())))
+
+
+def entry_table(places: list[Place]) -> pa.Table:
+    columns = {name: [getattr(place, name) for place in places] for name in ENTRY.names}
+    return pa.table(columns, schema=ENTRY)
 
 
 def keyed_names(places: Iterable[Place]) -> Iterator[tuple[str, Place, Match]]:

@@ -17,6 +17,7 @@ _GENERIC = (
     "Regency|Krai|Sheng|Shi|Kommune|Kommun|Landkreis|Kreis|Département|Provincia|Departamento|"
     "Kabupaten|City|Royal Borough|Metropolitan Borough|Republic|Autonomous Region|Voivodeship"
 )
+_CITY_SUFFIX = re.compile(r"-sh?i$")  # Korean and Japanese: Ansan-si, Nara-shi.
 _GENERIC_WORDS = re.compile(rf"^({_GENERIC}) ((of|de|del|du|des|di|do|da) )?(the )?| ({_GENERIC})$")
 
 
@@ -47,6 +48,8 @@ def towns(sources: Path) -> list[Place]:
         ):
             place.population = int(row[14])  # No city grows so, yet stays unknown abroad: a slip.
         aliases = town["alternatenames"] + ([row[1], *row[3].split(",")] if row else [])
+        place.name = _CITY_SUFFIX.sub("", place.name)
+        place.call([place.name], Match.PRIMARY)
         place.call((name for name in aliases if not re.match(AIRPORT_CODE, name)), Match.ALIAS)
         places.append(place)
     return places

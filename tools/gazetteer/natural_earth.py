@@ -26,6 +26,11 @@ _FEATURE_CODES = {
 }  # fmt: skip
 _CODE_OF = {word: code for code, words in _FEATURE_CODES.items() for word in words.split()}
 _LEAN = 0.2
+# Land that Natural Earth draws apart from the country that GeoNames files its towns under.
+_PARTS = {
+    "SOL": "SO", "CYN": "CY", "CNM": "CY", "WSB": "CY", "ESB": "CY", "KAB": "KZ", "KAS": "IN",
+    "BRT": "SD", "USG": "CU", "SPI": "AR",
+}  # fmt: skip
 _PHYSICAL = (
     "geography_marine_polys",
     "geography_regions_polys",
@@ -34,8 +39,11 @@ _PHYSICAL = (
     "rivers_lake_centerlines",
 )
 _USUAL = ("name", "name_long", "name_en", "name_de", "name_pt", "formal_en", "name_ciawf")
+_USUAL += ("name_fr", "name_es", "name_it", "name_nl")
 _SHORTENINGS = {"I.": "Island", "Is.": "Islands", "Mts.": "Mountains", "Pen.": "Peninsula"}
 _SHORTENINGS |= {"L.": "Lake", "C.": "Cape", "Ra.": "Range", "Plat.": "Plateau", "Str.": "Strait"}
+_WATER = r"\b(Lakes?|Lac|Lagoa?|Laguna|Lagoon|Lough|Loch|Bay|Sea|"
+_WATER += r"Reservoir|Nuu?r|Co|Sap|Dam|Channel)\b"
 _GENERIC = re.compile(
     r"^(Lake|Lago|Lac|Loch|Isle of|Island of) "
     r"| (Lake|Islands?|Mountains|Desert|Peninsula|Sea|Ocean|Archipelago|Range|Plateau)$"
@@ -48,6 +56,12 @@ def outline_countries(sources: Path, countries: list[Place]) -> None:
     for record, outline in records:
         if country := by_code.pop(record["iso_a2_eh"], None):
             country.shape(outline)
+            if parts := [
+                part for r, part in records if _PARTS.get(r["adm0_a3"]) == country.country
+            ]:
+                point = country.lat, country.lon
+                country.shape(shapely.union_all([outline, *parts]))
+                country.lat, country.lon = point
             _name(country, record)
 
 
@@ -119,7 +133,7 @@ def _feature(code: str, identity: object, group: list[tuple[Record, Any]]) -> Pl
     record = group[0][0]
     is_own_name = code == "STM" and re.search(r"^R[ií]o |^Red$", record["name"])
     name = _spelt_out((not is_own_name and record["name_en"]) or record["name"])
-    is_bare = code == "STM" and not re.search(r"^R[ií]o |River", name)
+    is_bare = code == "STM" and not re.search(r"^R[ií]o |River|Canal|Nile|Darya", name)
     place = Place(own_id("ne", code, identity), f"{name} River" if is_bare else name, 0, 0, code)
     outline = shapely.union_all([outline for _, outline in group])
     if outline.length:
@@ -136,6 +150,11 @@ def _feature(code: str, identity: object, group: list[tuple[Record, Any]]) -> Pl
         if code == "LK" and not _GENERIC.search(name):
             place.call([f"Lake {name}", f"{name} Lake"], Match.PRIMARY)
             place.names[name] = Match.SHORT
+    if code in ("LK", "RSV") and not re.search(_WATER, place.name):
+        titled = (name for name in english if re.search(r"^(Lake|Loch|Lough) | Lake$", name))
+        plain = f"Lake {place.name}" if code == "LK" else f"{place.name} Reservoir"
+        place.name = next(titled, plain)
+        place.call([place.name], Match.PRIMARY)
     return place
 
 

@@ -28,6 +28,8 @@ from toposcope.stages.tagging import spark_properties, tag_documents
 def evaluate(arguments: Sequence[str], settings: Settings, progress: Progress) -> dict[str, Any]:
     """The scores of a run on gold data. Nothing is stored."""
     gold, gazetteers = read_gold(arguments, settings.corpus), open_gazetteers(settings.gazetteer)
+    for note in gazetteers.notes:
+        progress.say(note)
     own = settings.model
     paper = ModelSettings("paper", own.seed, own.shards, passage_words=own.passage_words)
     with spark_session(settings.spark, spark_properties(settings.tagging)) as spark:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,10 +14,12 @@ from toposcope.core.errors import InputError
 from toposcope.core.quoting import unguarded
 from toposcope.files.spreadsheets import POINT_COLUMNS, Row, read_rows
 from toposcope.gazetteer import embedded
-from toposcope.gazetteer.countries import country_at
 from toposcope.gazetteer.entries import ENTRY, OWN_FEATURE_CODE, own_id
 from toposcope.gazetteer.files import GazetteerFile
+from toposcope.gazetteer.index import open_index
 from toposcope.gazetteer.keys import name_keys
+from toposcope.gazetteer.locating import codes_at
+from toposcope.gazetteer.matching import MINOR_PLACES
 
 _COLUMNS = POINT_COLUMNS | {
     "name": ("toponym", "text", "place name"),
@@ -84,7 +88,9 @@ def _entry(row: Row, entries: dict[int, dict[str, Any]]) -> dict[str, Any] | Non
         return entries[place]
     own = dict.fromkeys(ENTRY.names, "") | {"population": 0, "fame": 0, "radius_km": 0.0}
     own |= {"name": row.text("name"), "kind": "other", "feature_code": OWN_FEATURE_CODE}
-    own |= {"place_id": place or own_id(row.text("name"), *point), "country": country_at(*point)}
+    own |= {"place_id": place or own_id(row.text("name"), *point), "obscurity": 0.0} | codes_at(
+        *point
+    )
     return entries.get(place or 0, own) | {"lat": point[0], "lon": point[1]}
 
 
@@ -93,7 +99,9 @@ def _entries(wanted: set[int], files: Sequence[GazetteerFile]) -> dict[int, dict
     own = (table for file in files if file.content == "own places" for table in file.tables())
     dumps = (table for file in files if file.content == "places" for table in file.tables())
     found: dict[int, dict[str, Any]] = {}
-    for tables in (own, [embedded.entries()], dumps):
+    paths = [*(file.path for file in files if file.content == "index"), MINOR_PLACES]
+    indexed = (open_index(path).places(np.array(list(wanted))) for path in paths)
+    for tables in chain([own, [embedded.entries()]], indexed, [dumps]):
         for table in tables if wanted - found.keys() else ():
             rows = table.filter(pc.is_in(table["place_id"], pa.array(wanted, pa.int64())))
             for entry in rows.select(ENTRY.names).to_pylist():

@@ -1,4 +1,7 @@
-"""The world gazetteer that ships in the package. `tools/gazetteer` builds it."""
+"""The known places of the gazetteer that ships in the package. `tools/gazetteer` builds it.
+
+Its millions of minor places are in an index, which `matching` reads.
+"""
 
 from collections.abc import Iterable
 from functools import cache
@@ -36,6 +39,12 @@ def entries() -> pa.Table:
 def names() -> pa.Table:
     """Every name, sorted by key: `key`, `match`, and `entry`, a row number of `entries()`."""
     return _read("names")
+
+
+@cache
+def divisions() -> pa.Table:
+    """The `name` of each state and county by its `code`, such as US.TX or US.TX.453."""
+    return _read("divisions")
 
 
 def outlines(place_ids: Iterable[int]) -> dict[int, Any]:

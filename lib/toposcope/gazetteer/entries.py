@@ -23,7 +23,8 @@ ENTRY = pa.schema(
         ("admin2", pa.string()),
         ("population", pa.int64()),
         ("fame", pa.int32()),  # How many names the entry has, in all languages.
-        ("radius_km", pa.float32()),
+        ("radius_km", pa.float32()),  # 0 where no source measures it.
+        ("obscurity", pa.float32()),  # In nats: 0 for a known place, more for a minor one.
     ]
 )
 NAMED_ENTRY = pa.schema([("key", pa.string()), ("match", pa.int8()), *ENTRY])
@@ -68,6 +69,13 @@ def kind_of(feature_code: str, feature_class: str = "") -> str:
         if feature_class in classes and feature_code.startswith(prefixes):
             return kind
     return "other"
+
+
+def kinds_of(feature_codes: pa.Array, feature_classes: pa.Array) -> pa.Array:
+    """`kind_of` for many places."""
+    features = pc.binary_join_element_wise(feature_codes, feature_classes, "\t").dictionary_encode()
+    pairs = (feature.split("\t") for feature in features.dictionary.to_pylist())
+    return pa.array([kind_of(*pair) for pair in pairs], pa.string()).take(features.indices)
 
 
 def own_id(*identity: object) -> int:

@@ -11,7 +11,8 @@ import pyarrow as pa
 from toposcope.core.errors import InputError
 from toposcope.files.compression import READ_ERRORS, open_content, zip_members
 from toposcope.gazetteer import geonames
-from toposcope.gazetteer.scholar import read_own_places
+from toposcope.gazetteer.index import open_index
+from toposcope.gazetteer.scholar import OwnPlaces, read_own_places
 
 _NOT_GAZETTEERS = ("readme.txt", "iso-languagecodes.txt")  # GeoNames packs these with its dumps.
 
@@ -20,21 +21,26 @@ _NOT_GAZETTEERS = ("readme.txt", "iso-languagecodes.txt")  # GeoNames packs thes
 class GazetteerFile:
     path: Path
     member: str  # Its name in the zip archive at `path`, or empty.
-    content: Literal["places", "alternate names", "own places"] = "own places"
+    content: Literal["index", "places", "alternate names", "own places"] = "own places"
 
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
 
     def tables(self) -> Iterator[pa.Table]:
         """`NAMED_ENTRY` rows; for alternate names, `place_id` and `name`."""
+        if self.content == "own places":
+            yield self.own_places().entries
+            return
         with self.open() as stream:
-            if self.content == "own places":
-                yield read_own_places(stream.read(), str(self))
-            elif self.content == "places":
+            if self.content == "places":
                 yield from geonames.read_places(stream)
             else:
                 fields = len(self.first_line().split(b"\t"))
                 yield from geonames.read_alternate_names(stream, fields)
+
+    def own_places(self) -> OwnPlaces:
+        with self.open() as stream:
+            return read_own_places(stream.read(), str(self))
 
     def first_line(self) -> bytes:
         with self.open() as stream:
@@ -67,6 +73,10 @@ def _members(path: Path) -> list[GazetteerFile]:
 
 def _recognised(file: GazetteerFile) -> GazetteerFile:
     line = file.first_line()
+    if line.startswith(b"PAR1") and not file.member:
+        with _naming_failures(file):
+            open_index(file.path)
+        return GazetteerFile(file.path, file.member, "index")
     if geonames.holds_places(line):
         return GazetteerFile(file.path, file.member, "places")
     if geonames.holds_alternate_names(line):

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from toposcope.gazetteer.entries import Match, kind_of, named_entries
+from toposcope.gazetteer.entries import Match, kinds_of, named_entries
+from toposcope.gazetteer.obscurity import obscurity_of
 
 AIRPORT_CODE = r"^[A-Z]{3}$"
 
@@ -44,11 +45,9 @@ def read_places(stream: BinaryIO) -> Iterator[pa.Table]:
         aliases, owners = pc.list_flatten(lists), pc.list_parent_indices(lists)
         wanted = pc.invert(pc.match_substring_regex(aliases, AIRPORT_CODE))
         aliases, owners = aliases.filter(wanted), owners.filter(wanted).to_numpy()
-        features = pc.binary_join_element_wise(block["feature_code"], block["feature_class"], "\t")
-        codes = features.dictionary_encode()
-        pairs = (feature.split("\t") for feature in codes.dictionary.to_pylist())
-        kinds = pa.array([kind_of(*pair) for pair in pairs], pa.string())
-        places = pa.table(block).append_column("kind", kinds.take(codes.indices))
+        codes = block["feature_code"]
+        places = pa.table(block).append_column("kind", kinds_of(codes, block["feature_class"]))
+        places = places.append_column("obscurity", [obscurity_of(codes, block["population"])])
         places = places.append_column("fame", pc.list_value_length(lists))
         rows = np.arange(len(block))
         yield named_entries(places, rows, block["name"], Match.PRIMARY)

@@ -1,88 +1,84 @@
 """Matching names to gazetteer entries, with no Spark."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow.dataset import Scanner
 
+from toposcope.core.ragged import ranks_within
 from toposcope.gazetteer import embedded
-from toposcope.gazetteer.entries import NAMED_ENTRY, Match
-from toposcope.gazetteer.files import GazetteerFile
-from toposcope.gazetteer.keys import name_keys
-from toposcope.gazetteer.variants import queries_of
+from toposcope.gazetteer.entries import NAMED_ENTRY
+from toposcope.gazetteer.index import NameIndex, open_index
+from toposcope.gazetteer.respelling import respelt_as
+from toposcope.gazetteer.sounds import sound_codes
+from toposcope.gazetteer.variants import Variant, queries_of
 
-# A name from a text with an entry that it may mean. `supplied` entries are from the user's files.
+# A name from a text with an entry that it may mean. `spelling` is the cost of a respelling, in
+# nats. `supplied` entries are from the user's files.
 MATCHED = pa.schema(
-    [("toponym", pa.string()), ("variant", pa.int8()), ("supplied", pa.bool_()), *NAMED_ENTRY]
+    [
+        ("toponym", pa.string()),
+        ("variant", pa.int8()),
+        ("spelling", pa.float32()),
+        ("supplied", pa.bool_()),
+        *NAMED_ENTRY,
+    ]
 )
-_ALTERNATE = pa.schema([("place_id", pa.int64()), ("key", pa.string())])
-
-type ReadFile = Callable[[GazetteerFile], Iterator[pa.Table]]
-type Scan = Callable[[Sequence[GazetteerFile], ReadFile, pa.Schema, pc.Expression], pa.Table]
-
-
-def match_names(names: Sequence[str], files: Sequence[GazetteerFile]) -> pa.Table:
-    """The `MATCHED` rows of the embedded gazetteer and the user's files, read in this process."""
-    supplied = match_supplied(queries_of(names), files, False, _scan_here) if files else ()
-    return concat_matched([match_embedded(names), *supplied])
+MINOR_PLACES = embedded.DATA / "minor.parquet"
+_MOST_RESPELT = 24  # How many minor places a name may be a respelling of.
 
 
 def match_embedded(names: Sequence[str]) -> pa.Table:
-    """The `MATCHED` rows of the embedded gazetteer."""
-    queries = queries_of(names)
+    """The `MATCHED` rows of the embedded gazetteer, for names as `name_of` gives them."""
+    return match_queries(queries_of(names))
+
+
+def match_queries(queries: pa.Table) -> pa.Table:
+    """The `MATCHED` rows of the embedded gazetteer, for `QUERY` rows."""
     positions, entries = embedded.look_up(queries["key"].combine_chunks())
-    asked = queries.select(["toponym", "variant"]).take(positions)
-    return pa.table(
-        [*asked.columns, pa.repeat(False, len(asked)), *entries.columns], schema=MATCHED
-    )
+    minor = match_index(open_index(MINOR_PLACES), queries, supplied=False)
+    return pa.concat_tables([_matched(queries.take(positions), entries, supplied=False), *minor])
 
 
-def match_supplied(
-    queries: pa.Table, files: Sequence[GazetteerFile], replace: bool, scan: Scan
-) -> Iterator[pa.Table]:
-    """The matches in the user's files. `scan` picks rows from dumps, here or on executors."""
+def match_index(index: NameIndex, queries: pa.Table, supplied: bool) -> Iterator[pa.Table]:
+    """The `MATCHED` rows of an index, for `QUERY` rows.
 
-    def holding(content: str) -> list[GazetteerFile]:
-        return [file for file in files if file.content == content]
-
-    is_asked = pc.field("key").isin(queries["key"].unique())
-    aliases = scan(holding("alternate names"), _keyed, _ALTERNATE, is_asked)
-    has_alias = pc.field("place_id").isin(aliases["place_id"].unique())
-    dumped = scan(holding("places"), GazetteerFile.tables, NAMED_ENTRY, is_asked | has_alias)
-    # A scholar's table is small, and may be on the driver's disk alone.
-    own = (table for file in holding("own places") for table in file.tables())
-    entries = _with(pa.concat_tables([dumped, *own]), "supplied", True)
-    yield entries.join(queries, "key", join_type="inner")
-    if len(aliases):
-        places = [entries.filter(pc.field("match") == int(Match.PRIMARY)).drop(["key", "match"])]
-        if not replace:
-            places.append(_with(embedded.entries().filter(has_alias), "supplied", False))
-        asked = _with(aliases.join(queries, "key", join_type="inner"), "match", int(Match.ALIAS))
-        yield from (part.join(asked, "place_id", join_type="inner") for part in places)
-
-
-def concat_matched(parts: Iterable[pa.Table]) -> pa.Table:
-    return pa.concat_tables(part.select(MATCHED.names).cast(MATCHED) for part in parts)
+    Among millions of places, some bear any slip of a name and any part of it. So an index is asked
+    only for the name itself, and if no known place bears that, for names that sound the same.
+    """
+    asked = queries.filter(pc.field("variant") <= int(Variant.REWORDED))
+    sounds = sound_codes(asked["key"].combine_chunks())
+    is_loose = asked["is_unknown"].to_numpy() & (asked["variant"].to_numpy() == Variant.WRITTEN)
+    loose, loose_sounds = asked.filter(is_loose), sounds[is_loose]
+    alike = [MATCHED.empty_table()]
+    for entries in index.sounding_like(sounds):
+        yield _entries_asked(entries, asked, supplied)
+        keys = entries["key"].combine_chunks()
+        query, row, cost = respelt_as(
+            loose["key"].combine_chunks(), loose_sounds, keys, entries["sound"].to_numpy()
+        )
+        variant = np.full(len(query), Variant.RESPELT)
+        respelt = {"toponym": loose["toponym"].take(query), "variant": variant, "spelling": cost}
+        alike.append(_likeliest(_matched(pa.table(respelt), entries.take(row), supplied)))
+    yield _likeliest(pa.concat_tables(alike))
 
 
-def wanted_rows(tables: Iterable[pa.Table], schema: pa.Schema, wanted: pc.Expression) -> pa.Table:
-    """The `wanted` rows of tables that stream past."""
-    batches = (batch for table in tables for batch in table.to_batches())
-    return Scanner.from_batches(batches, schema=schema, filter=wanted, use_threads=False).to_table()
+def _likeliest(respelt: pa.Table) -> pa.Table:
+    name = respelt["toponym"].combine_chunks().dictionary_encode().indices.to_numpy()
+    doubt = respelt["spelling"].to_numpy() + respelt["obscurity"].to_numpy()
+    return respelt.filter(ranks_within(name, -doubt) < _MOST_RESPELT)
 
 
-def _scan_here(
-    files: Sequence[GazetteerFile], read: ReadFile, schema: pa.Schema, wanted: pc.Expression
-) -> pa.Table:
-    return wanted_rows((table for file in files for table in read(file)), schema, wanted)
+def _entries_asked(entries: pa.Table, queries: pa.Table, supplied: bool) -> pa.Table:
+    """The `MATCHED` rows of those `NAMED_ENTRY` rows whose keys the queries ask for."""
+    entries = entries.filter(pc.is_in(entries["key"], queries["key"].combine_chunks()))
+    both = entries.join(queries, "key", join_type="inner", use_threads=False)
+    return _matched(both, both, supplied)
 
 
-def _with(table: pa.Table, column: str, value: object) -> pa.Table:
-    return table.append_column(column, pa.repeat(value, len(table)))
-
-
-def _keyed(file: GazetteerFile) -> Iterator[pa.Table]:
-    for table in file.tables():
-        keys = name_keys(table["name"].combine_chunks())
-        yield pa.table([table["place_id"], keys], schema=_ALTERNATE)
+def _matched(queries: pa.Table, entries: pa.Table, supplied: bool) -> pa.Table:
+    """`MATCHED` rows from queries and the entries that they found, row by row."""
+    columns = [queries[name] for name in MATCHED.names[:3]]
+    columns += [pa.repeat(supplied, len(queries)), *(entries[name] for name in NAMED_ENTRY.names)]
+    return pa.table(columns, MATCHED.names).cast(MATCHED)

@@ -4,11 +4,12 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.corrections import Correction, read_corrections
-from toposcope.gazetteer.entries import Match
+from toposcope.gazetteer.entries import OWN_FEATURE_CODE, Match
 from toposcope.gazetteer.files import GazetteerFile, gazetteer_files
 from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.settings import GazetteerSettings
@@ -21,6 +22,7 @@ class Gazetteers:
     replace: bool = False
     corrections: tuple[Correction, ...] = ()
     new_names: tuple[str, ...] = ()  # Those of a scholar's own places that no tagger has heard of.
+    notes: tuple[str, ...] = ()  # For the user: what was skipped in their files.
 
     def fingerprint(self) -> str:
         """Changes whenever the same name could get other candidates."""
@@ -33,13 +35,24 @@ class Gazetteers:
 def open_gazetteers(settings: GazetteerSettings) -> Gazetteers:
     """Find the user's files and read the small ones, so that a mistake shows at once."""
     files = tuple(gazetteer_files(settings.paths))
-    new_names = []
-    for table in (t for file in files if file.content == "own places" for t in file.tables()):
-        places = table.filter(pc.equal(table["match"], int(Match.PRIMARY)))
-        first, last = embedded.key_ranges(places["key"].combine_chunks())
-        new_names += places["name"].filter(first == last).to_pylist()
+    own = {file: file.own_places() for file in files if file.content == "own places"}
+    new_names = tuple(name for places in own.values() for name in _new_names(places.entries))
+    notes = tuple(_note(file, places.unlocated) for file, places in own.items() if places.unlocated)
     corrections = read_corrections(settings.corrections, files) if settings.corrections else ()
-    return Gazetteers(settings.grid, files, settings.replace, corrections, tuple(new_names))
+    return Gazetteers(settings.grid, files, settings.replace, corrections, new_names, notes)
+
+
+def _new_names(entries: pa.Table) -> list[str]:
+    is_own = pc.field("feature_code") == OWN_FEATURE_CODE
+    places = entries.filter(is_own & (pc.field("match") == int(Match.PRIMARY)))
+    first, last = embedded.key_ranges(places["key"].combine_chunks())
+    return list(places["name"].filter(first == last).to_pylist())
+
+
+def _note(file: GazetteerFile, unlocated: tuple[str, ...]) -> str:
+    count, first = len(unlocated), unlocated[0].removeprefix(f"{file}, ")
+    places = "1 place" if count == 1 else f"{count:,} places"
+    return f"skipped {places} without a point in the gazetteer {file}, the first at {first}"
 
 
 def _digest(path: Path) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +10,7 @@ import pyarrow as pa
 from toposcope import languages
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.keys import name_keys
+from toposcope.gazetteer.respelling import respellings
 
 
 class Variant(IntEnum):
@@ -22,7 +22,15 @@ class Variant(IntEnum):
     NAMESAKE = 3  # Not the place itself but something in or by it: "Leeds Airport", "west Texas".
 
 
-QUERY = pa.schema([("toponym", pa.string()), ("key", pa.string()), ("variant", pa.int8())])
+QUERY = pa.schema(
+    [
+        ("toponym", pa.string()),
+        ("key", pa.string()),
+        ("variant", pa.int8()),
+        ("spelling", pa.float32()),  # The cost of a respelling, in nats.
+        ("is_unknown", pa.bool_()),  # Whether no known place bears the toponym.
+    ]
+)
 
 _SETTLEMENT = languages.pattern("name_parts.settlements")
 _DIVISION = "state|province|prefecture|region|district|territory|department|governorate|oblast"
@@ -70,61 +78,33 @@ _RULES = [
     for pattern, replacement in rules
 ]
 
-# Pairs that old spellings, transliterations and OCR exchange.
-_EXCHANGES = (
-    "oo:u ee:i ou:u c:k q:k ck:k ph:f y:i w:v s:z j:i g:j th:t tt:th kh:k gh:g sh:ch sch:sh tch:ch "
-    "dj:j ao:au au:a a:u a:e o:u e:i a:o borough:boro burgh:burg burg:berg ton:town "
-    "rn:m c:e l:i 1:l 1:i 0:o f:s f:t u:n h:b li:h cl:d ii:u r:t"
-)
-_PAIRS = [pair.split(":")[::way] for pair in _EXCHANGES.split() for way in (1, -1)]
-_SWAPS = {old[0]: [pair for pair in _PAIRS if pair[0][0] == old[0]] for old, _ in _PAIRS}
-_SHORTEST_RESPELT, _LONGEST_RESPELT = 5, 24
 _LONGEST_NAME = 200
 
 
 def queries_of(names: Sequence[str]) -> pa.Table:
     """`QUERY` rows for names in the form that `name_of` gives.
 
-    Only a name that the embedded gazetteer lacks is tried as a namesake or in other spellings.
+    Only a name that no known place bears is tried as a namesake or in other spellings.
     """
     keys = name_keys(names)
-    first, last = embedded.key_ranges(keys)
-    unknown = (first == last).tolist()
+    is_unknown = np.equal(*embedded.key_ranges(keys))
+    unknown = np.flatnonzero(is_unknown)
     short = [name if len(name) <= _LONGEST_NAME else "" for name in names]
     reworded = [  # `sub` remembers its replacement, which `expand` would parse each time.
         (at, pattern.sub(replacement, found[0], 1), variant)
         for variant, pattern, replacement in _RULES
         for at, found in enumerate(map(pattern.match, short))
-        if found and (unknown[at] or variant == Variant.REWORDED)
+        if found and (variant == Variant.REWORDED or is_unknown[at])
     ]
-    respelt = [
-        _respellings(key) if is_unknown else set()
-        for key, is_unknown in zip(keys.to_pylist(), unknown, strict=True)
-    ]
-    own, counts = np.arange(len(names)), np.fromiter(map(len, respelt), int)
     owners, texts, variants = zip(*reworded, strict=True) if reworded else ((), (), ())
-    owner = np.concatenate([np.array(owners, int), own, np.repeat(own, counts)])
-    key = [name_keys(texts), keys, pa.array(list(chain.from_iterable(respelt)), pa.string())]
-    rest = np.repeat([Variant.WRITTEN, Variant.RESPELT], [len(names), counts.sum()])
-    columns = pa.array(names, pa.string()).take(owner), pa.concat_arrays(key)
-    return pa.table([*columns, np.append(variants, rest).astype(np.int8)], schema=QUERY)
-
-
-def _respellings(key: str) -> set[str]:
-    """The keys that are one exchange or one slip away."""
-    if not (key.isascii() and _SHORTEST_RESPELT <= len(key) <= _LONGEST_RESPELT):
-        return set()
-    found = [key + "e", key + "s", key + "h"]
-    for at, letter in enumerate(key):
-        head, tail = key[:at], key[at:]
-        for old, new in _SWAPS.get(letter, ()):
-            if tail.startswith(old):
-                found += head + new + tail[len(old) :], key.replace(old, new)
-        if at > 0:
-            found.append(head + letter + tail)
-            if letter in "aehs" or letter == head[-1] or len(key) > 7:
-                found.append(head + tail[1:])
-        if at > 1 and len(key) > 6:
-            found.append(head[:-1] + letter + head[-1] + tail[1:])
-            found += f"{head}a{tail}", f"{head}e{tail}", f"{head}i{tail}", f"{head}h{tail}"
-    return set(found) - {key}
+    source, respelt, costs = respellings([names[at] for at in unknown.tolist()], keys.take(unknown))
+    owner = np.concatenate([np.array(owners, int), np.arange(len(names)), unknown[source]])
+    rest = np.repeat([Variant.WRITTEN, Variant.RESPELT], [len(names), len(source)])
+    columns = [
+        pa.array(names, pa.string()).take(owner),
+        pa.concat_arrays([name_keys(texts), keys, respelt]),
+        np.append(variants, rest).astype(np.int8),
+        np.pad(costs, (len(owner) - len(costs), 0)),
+        is_unknown[owner],
+    ]
+    return pa.table(columns, schema=QUERY)

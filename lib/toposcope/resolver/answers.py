@@ -16,6 +16,7 @@ from toposcope.core.ragged import (
     ranges,
     ranks_within,
 )
+from toposcope.gazetteer.divisions import division_names, extents_km
 from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.candidates import Candidates
@@ -83,6 +84,7 @@ def mention_table(shard: Shard, answers: Answers, candidates: Candidates) -> dic
         | {name: mentions[name] for name in own}
         | {"resolved_to": pa.array(["place", "region", "none"]).take(resolved)}
         | {name: places[name] for name in ("place_id", "name", "kind")}
+        | division_names(places)
         | _points(answers, points, candidates.grid)
         | {"country": _country(points), "confidence": answers.confidence}
         | {"passage": shard.passage_numbers()[shard.column("passage")]}
@@ -92,8 +94,8 @@ def mention_table(shard: Shard, answers: Answers, candidates: Candidates) -> dic
 def _points(answers: Answers, points: pa.Table, grid: Grid) -> dict[str, pa.Array]:
     """A guess is the middle of a small square, so that it is never taken for the town beside it."""
     lat, lon, radius = (
-        points[name].fill_null(0).to_numpy().astype(np.float64)
-        for name in ("lat", "lon", "radius_km")
+        column.fill_null(0).to_numpy().astype(np.float64)
+        for column in (points["lat"], points["lon"], extents_km(points))
     )
     is_guess = answers.near >= 0
     if answers.estimate is not None:

@@ -124,7 +124,7 @@ def _corrected(position: int) -> str:
 def _rank(
     matched: pa.Table, corrections: Sequence[Correction], kind: str, weights: Weights
 ) -> pa.Table:
-    exact = {"variant": 0, "supplied": True, "key": "", "match": 0}
+    exact = {"variant": 0, "spelling": 0, "supplied": True, "key": "", "match": 0}
     rules = ((at, rule.entry) for at, rule in enumerate(corrections) if rule.entry)
     forced = [entry | exact | {"toponym": _corrected(at)} for at, entry in rules]
     table = pa.concat_tables([matched.cast(MATCHED), pa.Table.from_pylist(forced, MATCHED)])
@@ -136,9 +136,10 @@ def _rank(
 
 
 def _nearest_variants(matched: pa.Table, kind: str) -> pa.Table:
-    """Guesses count only for a name that no entry bears. The published model makes none."""
+    """Guesses count only for a name that no known place bears. The published model makes none."""
     is_guess = pc.greater(matched["variant"], int(Variant.REWORDED))
-    borne = matched["toponym"].filter(pc.equal(matched["variant"], int(Variant.WRITTEN))).unique()
+    is_borne = (pc.field("variant") == int(Variant.WRITTEN)) & (pc.field("obscurity") == 0)
+    borne = matched.filter(is_borne)["toponym"].unique()
     needless = pc.and_(is_guess, pc.is_in(matched["toponym"], borne))
     return matched.filter(pc.invert(is_guess if kind == "paper" else needless))
 
@@ -148,7 +149,7 @@ def _distinct(matched: pa.Table) -> pa.Table:
     order = [("supplied", "descending"), ("lat", "ascending"), ("lon", "ascending")]
     rules = {name: "first" for name in MATCHED.names if name not in ("toponym", "place_id", "key")}
     rules |= dict.fromkeys(("population", "fame", "radius_km"), "max")
-    rules |= dict.fromkeys(("match", "variant"), "min")
+    rules |= dict.fromkeys(("match", "variant", "spelling", "obscurity"), "min")
     groups = matched.sort_by(order).group_by(["toponym", "place_id"], use_threads=False)
     merged = groups.aggregate(list(rules.items()))
     return merged.rename_columns({f"{name}_{rule}": name for name, rule in rules.items()})
@@ -185,18 +186,21 @@ def _middles(cover_bounds: Indices, covered: Indices, grid: Grid) -> Floats:
 
 
 def _geography(table: pa.Table, topics: Indices, middles: Floats) -> Geography:
+    is_long_river = np.asarray(pc.equal(table["kind"], "river")) & middles.any(axis=1)
+
     def numbered(*columns: str) -> Indices:
         codes = pc.binary_join_element_wise(*(table[column] for column in columns), ".")
         numbers = codes.combine_chunks().dictionary_encode().indices.to_numpy()
-        absent = pc.is_in(table[columns[-1]], pa.array(["", "00"]))
-        return np.where(np.asarray(absent), -1, numbers).astype(np.int32)
+        absent = np.asarray(pc.is_in(table[columns[-1]], pa.array(["", "00"])))
+        # Or else each "Minnesota" would be the river, because the next one is its state.
+        absent = absent | is_long_river & (len(columns) > 1)
+        return np.where(absent, -1, numbers).astype(np.int32)
 
     levels = pc.index_in(table["kind"], pa.array(list(_LEVELS))).fill_null(-1).to_numpy()
     points = unit_vectors(table["lat"].to_numpy(), table["lon"].to_numpy())
-    is_river = np.asarray(pc.equal(table["kind"], "river")) & middles.any(axis=1)
     return Geography(
         EARTH_RADIUS_KM * points,
-        EARTH_RADIUS_KM * np.where(is_river[:, None], middles, points),
+        EARTH_RADIUS_KM * np.where(is_long_river[:, None], middles, points),
         np.array(table["radius_km"], np.float64),
         np.array([*_LEVELS.values(), POINT], np.int32)[levels],
         numbered("country"),

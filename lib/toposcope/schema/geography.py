@@ -18,6 +18,10 @@ _PLACE = (
     ("kind", TEXT, "`town`, `country`, `state`, `county`, `sea`, `river`, `island` and so on."),
     ("country", TEXT, "The ISO 3166 code of its country, if it lies in one."),
 )
+_DIVISIONS = (
+    ("admin1", TEXT, "The name of its state or province, if it lies in one."),
+    ("admin2", TEXT, "The name of its county or district, if that is known."),
+)
 _SETTING = (
     ("place_id", LONG, "The place where it is set."),
     ("place", TEXT, "That place's name."),
@@ -40,6 +44,7 @@ MENTIONS = Table(
             "roughly where: a guess) or `none` (no coordinates).",
         ),
         *_PLACE,
+        *_DIVISIONS,
         *_POINT,
         ("confidence", REAL, "The probability that the point is within 161 km of the true one."),
         (
@@ -118,7 +123,9 @@ PLACES = Table(
     "One row for each gazetteer entry that a mention is resolved to.",
     (
         *_PLACE,
+        *_DIVISIONS,
         *_POINT,
+        ("radius_km", REAL, "How far it extends."),
         ("mentions", LONG, "How often it is named, apart from demonyms and index entries."),
         ("documents", LONG, "In how many documents."),
         ("demonyms", LONG, "How often a word such as Kenyan stands for it, outside an index."),

@@ -10,14 +10,8 @@ from pyspark.sql import DataFrame, SparkSession
 
 from toposcope.gazetteer.files import GazetteerFile
 from toposcope.gazetteer.keys import name_of
-from toposcope.gazetteer.matching import (
-    MATCHED,
-    ReadFile,
-    concat_matched,
-    match_embedded,
-    match_supplied,
-    wanted_rows,
-)
+from toposcope.gazetteer.matching import MATCHED, match_embedded
+from toposcope.gazetteer.supplied import ReadFile, concat_matched, match_supplied, wanted_rows
 from toposcope.gazetteer.variants import QUERY, queries_of
 from toposcope.spark.arrow import Tables, map_batches, map_items
 from toposcope.spark.shipping import Shipped, ship

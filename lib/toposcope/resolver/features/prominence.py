@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.arrays import Mask
+from toposcope.core.arrays import Floats, Mask
 from toposcope.gazetteer.entries import OWN_FEATURE_CODE, Match
 from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.weights import Feature
@@ -21,6 +21,7 @@ class Entries:
         self.match, self.variant, self.radius, self.population = (
             table[name].to_numpy() for name in ("match", "variant", "radius_km", "population")
         )
+        self.obscurity = table["obscurity"].to_numpy()
         self.fame = np.log(np.maximum(table["fame"].to_numpy(), 1))
         self.length = np.log(np.clip(pc.utf8_length(table["toponym"]).to_numpy(), 4, 14) / 7)
         self.is_division = self.among("kind", "state", "county", "district")
@@ -28,6 +29,15 @@ class Entries:
 
     def among(self, column: str, *values: str) -> Mask:
         return np.asarray(pc.is_in(self.table[column], pa.array(values)))
+
+
+def _overshadowed(entries: Entries) -> Floats:
+    """A writer who means a hamlet called New York says so."""
+    name = entries.table["toponym"].combine_chunks().dictionary_encode().indices.to_numpy()
+    is_usual = (entries.match <= Match.USUAL) & (entries.variant == Variant.WRITTEN)
+    greatest = np.zeros(len(name))
+    np.maximum.at(greatest, name, entries.fame * is_usual)
+    return np.maximum(greatest[name] - 3, 0) * (entries.obscurity > 0)
 
 
 FEATURES: tuple[Feature[Entries], ...] = (
@@ -54,5 +64,8 @@ FEATURES: tuple[Feature[Entries], ...] = (
     Feature("respelt", -5.5, lambda e: e.variant == Variant.RESPELT),
     # A long name is unlikely to be one slip away from another by chance.
     Feature("respelt_length", 5.0, lambda e: (e.variant == Variant.RESPELT) * e.length),
+    Feature("spelling", -0.5, lambda e: e.table["spelling"].to_numpy()),
+    Feature("obscurity", -1.0, lambda e: e.obscurity),
+    Feature("overshadowed", -1.5, _overshadowed),
     Feature("namesake", -4.0, lambda e: e.variant == Variant.NAMESAKE),
 )

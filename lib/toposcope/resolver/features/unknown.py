@@ -10,11 +10,18 @@ from toposcope.resolver.support import Support, saturated
 from toposcope.resolver.weights import Feature
 
 
+def _known_namesakes(choices: Choices) -> Floats:
+    """How many known places bear each group's name. Some minor place bears nearly any name."""
+    table, groups = choices.candidates.table, choices.groups
+    is_known = (table["variant"].to_numpy() <= Variant.REWORDED) & (
+        table["obscurity"].to_numpy() == 0
+    )
+    return np.bincount(choices.group, is_known[groups.candidate], len(groups.doc))
+
+
 def _lacking_share(choices: Choices) -> Floats:
     """The share of the section's other names that the gazetteer lacks: how thin it is here."""
-    groups, section = choices.groups, choices.groups.section
-    written = choices.candidates.table["variant"].to_numpy()[groups.candidate] <= Variant.REWORDED
-    lacking = np.bincount(choices.group, written, len(section)) == 0
+    section, lacking = choices.groups.section, _known_namesakes(choices) == 0
     return (np.bincount(section, lacking)[section] - lacking) / (np.bincount(section)[section] + 2)
 
 
@@ -40,7 +47,7 @@ FEATURES: tuple[Feature[Choices], ...] = (
     Feature("unknown", -2.0, lambda c: np.ones(len(c.groups.doc))),
     Feature("unknown_company", 3.0, _lacking_share),
     # A short name that many places bear is likely to be borne by one more.
-    Feature("unknown_namesakes", 0.5, lambda c: np.log(np.clip(np.diff(c.groups.bounds), 1, 12))),
+    Feature("unknown_namesakes", 0.5, lambda c: np.log(np.clip(_known_namesakes(c), 1, 12))),
     Feature("unknown_length", -2.5, _length),
     Feature("unknown_famous", -0.9, _famous),
     Feature("unknown_described", 4.0, lambda c: c.groups.described),
