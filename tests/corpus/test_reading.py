@@ -14,6 +14,7 @@ from toposcope.corpus.files import CorpusFile
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.corpus.source import Source
 from toposcope.stages.reading import share_out
+from toposcope.store.summary import status_of
 
 TEXT = "We sailed from Lisbon to São Paulo, and then to New York & Boston."
 
@@ -27,7 +28,7 @@ def mixed(run_job, tmp_path_factory):
     files = {
         "a.txt": TEXT,
         "a.html": f"<p>{markup}",
-        "a.csv": f'text,year\n"{TEXT}",1903\n',
+        "a.csv": f'text,year\n"{TEXT}",1903\n\n,\n',
         "a.jsonl": "\n".join(map(json.dumps, rows)),
         "tei.xml": f'<TEI><text><pb n="iv"/><p>{markup}</p></text></TEI>',
         "wiki.xml": f"<mediawiki><page><revision><text>{markup}</text></revision></page>",
@@ -51,6 +52,11 @@ def test_the_same_text_in_every_format_gives_the_same_mentions(mixed):
     assert {"Lisbon", "Boston"} <= set(mentions.text)
     assert set(mentions.groupby(["start_char", "end_char", "place_id"], dropna=False).size()) == {9}
     assert set(mentions[mentions.doc_id == "c/tei.xml"].page) == {"iv"}
+
+
+def test_the_summary_counts_encodings_and_blank_rows(mixed):
+    assert (mixed.manifest["encodings"], mixed.manifest["blank_rows"]) == ({"utf-8": 6}, 2)
+    assert "encodings   6 utf-8" in status_of(mixed)
 
 
 def test_a_repeated_row_is_counted_and_kept_once(mixed):

@@ -86,6 +86,7 @@ def record_run(
         "changes": {change: counts[change] for change in _CHANGES} | {"tagged": tagged},
         "remembered": non_defaults(job.recalled.remembered),
         "problems": incoming.problems,
+        **(incoming.reading.tally if incoming.reading else {}),
         "notes": [*job.recalled.notes, *incoming.notes, *outcome.unused, *language_notes],
     }
     own = {"documents": collection.size, "rejects": incoming.problems["rejects"]["count"]}

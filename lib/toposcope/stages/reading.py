@@ -1,5 +1,7 @@
 """The reading stage: files to a DataFrame of documents and rejects."""
 
+import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
@@ -20,19 +22,21 @@ from toposcope.corpus.source import Part, Source
 from toposcope.spark.arrow import map_items
 
 Share = tuple[CorpusFile, Part]
-Place = tuple[CorpusFile, int]
+Place = tuple[CorpusFile, int, Counter[str]]
 
 _BATCH_CHARACTERS = 4 << 20
+_NO_TALLY = Counter[str]()
 _ROW_COST = 500  # In characters: what a row or a file costs apart from its text.
 _TASK_BYTES = 256 << 20
 _SMALLEST_PART = 4 << 20
 _EXPANSION = 4  # What a compressed byte is taken to cost.
-# A row's file, and its rank there.
+# A row's file, its rank there, and as JSON what the reader has tallied since the row before.
 PLACED = pa.schema(
     [
         *READ,
         *((name, pa.string()) for name in ("location", "stamp")),
         *((name, pa.int64()) for name in ("modified", "position")),
+        ("tally", pa.string()),
     ]
 )
 
@@ -99,27 +103,31 @@ def _read(
 ) -> Iterator[pa.RecordBatch]:
     items: list[tuple[str, Document | Reject]] = []
     places: list[Place] = []
-    characters = 0
+    characters, tally = 0, Counter[str]()
     for file, part in shares:
         companions = {other.name: other.open for other in file.companions}
-        found = read_stream(file.open, file.name, settings, part, companions=companions)
+        found = read_stream(file.open, file.name, settings, part, tally, companions)
         for position, item in zip(count(part.index << 40), found, strict=False):
+            if characters + _ROW_COST * len(items) >= _BATCH_CHARACTERS:
+                yield _placed(items, places)
+                items, places, characters = [], [], 0
             if isinstance(item, Document):
                 item = catalogue.describe(item, file.name) if catalogue else item
                 characters += len(item.text)
             items.append((file.name, item))
-            places.append((file, position))
-            if characters + _ROW_COST * len(items) >= _BATCH_CHARACTERS:
-                yield _placed(items, places)
-                items, places, characters = [], [], 0
+            places.append((file, position, +tally if tally else _NO_TALLY))
+            tally.clear()
+    if places:  # Blank rows may follow the last document.
+        places[-1] = (*places[-1][:2], places[-1][2] + tally)
     yield _placed(items, places)
 
 
 def _placed(items: list[tuple[str, Document | Reject]], places: list[Place]) -> pa.RecordBatch:
     columns = [
-        [storable(file.location) for file, _ in places],
-        [f"{file.size} {file.stamp}" for file, _ in places],
-        [file.modified for file, _ in places],
-        [position for _, position in places],
+        [storable(file.location) for file, _, _ in places],
+        [f"{file.size} {file.stamp}" for file, _, _ in places],
+        [file.modified for file, _, _ in places],
+        [position for _, position, _ in places],
+        [json.dumps(tally) if tally else None for _, _, tally in places],
     ]
     return pa.record_batch([*read_batch(items).columns, *columns], schema=PLACED)

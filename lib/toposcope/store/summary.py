@@ -83,6 +83,9 @@ def _findings(findings: Mapping[str, Any]) -> Iterator[Line]:
     for kind, meaning in _MEANINGS.items():
         if changes.get(kind):
             yield kind, f"{changes[kind]:,} {meaning}"
+    yield "encodings", _listed(findings.get("encodings", {}))
+    if blanks := findings.get("blank_rows"):
+        yield "blank rows", f"{blanks:,} left out: empty rows, titles, repeated headers and totals"
     for kind, problem in findings.get("problems", {}).items():
         if problem["count"]:
             yield kind, f"{problem['count']:,}, such as:"

@@ -1,7 +1,9 @@
 """The corpus's files: which need reading, and what could and could not be read."""
 
 import hashlib
+import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -16,6 +18,7 @@ from toposcope.corpus.catalogue import Catalogue
 from toposcope.corpus.files import CorpusFile, list_files
 from toposcope.corpus.formats import holds_one_document, may_be_read
 from toposcope.corpus.own_files import OWN_FILE
+from toposcope.corpus.source import BLANK
 from toposcope.files.locations import Location
 from toposcope.spark.arrow import empty_frame, restore_nulls, spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
@@ -47,6 +50,7 @@ class Reading:
     unsure: Collection[str]  # The files in which a document with a given id may have failed.
     clean: Mapping[str, str]  # The stamps of those that gave nothing but documents.
     problems: Mapping[str, Any]  # For `rejects` and `skipped`: a count, a digest and examples.
+    tally: Mapping[str, Any]  # The files by `encodings`, and the `blank_rows` in tables.
 
 
 def list_corpus(job: Job, corpus: Corpus) -> Listing:
@@ -102,7 +106,7 @@ def read_files(
     clean = {name: stamp for name, stamp in listing.stamps.items() if name not in flawed}
     key = key_of(key, facts)
     failed = facts["failed"], facts["unsure"]
-    return Reading(key, rows, unread, *failed, clean, facts["problems"])
+    return Reading(key, rows, unread, *failed, clean, facts["problems"], facts["tally"])
 
 
 def _save_as_files(frame: DataFrame, draft: Draft) -> list[CorpusFile]:
@@ -127,6 +131,7 @@ def _survey(rows: DataFrame, names: Collection[str]) -> dict[str, Any]:
         .when(f.col("skipped"), "skipped")
         .otherwise("rejects")
         .alias("kind"),
+        "tally",
     )
     found = groups.agg(
         f.count("*").alias("number"),
@@ -144,12 +149,16 @@ def _facts(groups: Sequence[Any], names: Collection[str]) -> dict[str, Any]:
     def files(problems: Sequence[Any]) -> list[str]:
         return sorted({n for group in problems for n in _prefixes(group.file) if n in names})
 
+    tally = Counter[str]()
+    for group in groups:
+        tally.update({key: n * group.number for key, n in json.loads(group.tally or "{}").items()})
     problems = of("rejects") + of("skipped")
     failed = [group for group in problems if group.nameless and may_be_read(group.file)]
     # A member that is one text has no given ids.
     unsure = [g for g in failed if "#" in g.file or not holds_one_document(g.file)]
     return {
         "documents": sum(group.number for group in of("documents")),
+        "tally": {"blank_rows": tally.pop(BLANK, 0), "encodings": dict(sorted(tally.items()))},
         "flawed": files(problems),
         "failed": sorted({group.file for group in failed}),
         "unsure": files(unsure),
