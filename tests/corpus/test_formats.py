@@ -45,7 +45,12 @@ def test_html_gives_what_a_browser_shows(read):
         <p hidden>Hull""",
     )
     assert page == Document(
-        "a.html", "Orléans\n\nTo Bath\nYork", "Tour", "fr", metadata={"author": "Ann"}
+        "a.html",
+        "Orléans\n\nTo Bath\nYork",
+        "Tour",
+        "fr",
+        metadata={"author": "Ann"},
+        chapters=((0, "Orléans"),),
     )
 
 
@@ -86,6 +91,7 @@ PAST_A_LIMIT = {
     "wide.xml": (lambda: "<TEI>" + "<a/>" * 70_000, "more elements"),
     "wide.csv": (lambda: "a," * 2000 + "text\n", "limit of 2,000"),
     "deep.xml": (lambda: "<TEI>" + "<a>" * 300, "limit of 256"),
+    "deep.md": (lambda: "- " * 30 + "Bath", "limit of 50"),
     "deep.html": (lambda: "<div>" * 3000 + "Bath", "limit of 2,000"),
     "deep.jsonl": (lambda: '{"text": "a", "b": ' + "[" * 300 + "]" * 300 + "}", "limit of 256"),
     "deeper.jsonl": (lambda: '{"b": ' + "[" * 90_000, "limit of 256"),

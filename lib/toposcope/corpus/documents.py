@@ -10,6 +10,8 @@ import pyarrow as pa
 from toposcope.corpus.metadata import METADATA, encode_metadata, storable
 from toposcope.languages import language_code
 
+type Marks = tuple[tuple[int, str | None], ...]
+
 
 @dataclass(frozen=True)
 class Span:
@@ -25,7 +27,7 @@ class Span:
 
 @dataclass(frozen=True)
 class Document:
-    """`spans` is None where the source marks no names, and `pages` pairs offsets with labels.
+    """`spans` is None where the source marks no names, and `Marks` pair offsets with labels.
 
     A gold location is the metadata's `lat` and `lon`.
     """
@@ -35,8 +37,9 @@ class Document:
     title: str | None = None
     lang: str | None = None
     spans: tuple[Span, ...] | None = None
-    pages: tuple[tuple[int, str | None], ...] = ()
+    pages: Marks = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    chapters: Marks = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lang", language_code(self.lang) or None)

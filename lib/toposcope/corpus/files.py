@@ -1,6 +1,7 @@
 """The files that CORPUS arguments stand for, each with the name that its ids start with."""
 
 import glob
+import hashlib
 import os
 import re
 import stat
@@ -12,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, BinaryIO
 
 from toposcope.core.errors import InputError
+from toposcope.corpus.printed.mets_links import pages_of_mets
 from toposcope.corpus.wikimedia import GEO_TAGS_NAME, geo_tags_for
 from toposcope.files.locations import Location
 
@@ -51,7 +53,22 @@ def list_files(arguments: Sequence[str | Path], out: Location | None = None) -> 
             if file.location not in files or len(file.name) > len(files[file.location].name):
                 files[file.location] = file
     named = _named_apart(list(files.values()))
-    return _with_geo_tags(sorted(named, key=lambda file: (file.name, file.location)))
+    return _with_pages(_with_geo_tags(sorted(named, key=lambda file: (file.name, file.location))))
+
+
+def _with_pages(files: list[CorpusFile]) -> list[CorpusFile]:
+    """Give each METS file its pages, which are then no files of their own."""
+    by_name = {file.name: file for file in files}
+    local = {file.name for file in files if not file.access}
+    pages = pages_of_mets({file.name: file.open for file in files}, cheap=local)
+    taken = {page for own in pages.values() for page in own}
+    for at, file in enumerate(files):
+        if own := tuple(by_name[page] for page in pages.get(file.name, ())):
+            stamp = " ".join([file.stamp, *(f"{page.size} {page.stamp}" for page in own)])
+            size = file.size + sum(page.size for page in own)
+            digest = hashlib.sha256(stamp.encode()).hexdigest()
+            files[at] = replace(file, size=size, stamp=digest, companions=own)
+    return [file for file in files if file.name not in taken]
 
 
 def _with_geo_tags(files: list[CorpusFile]) -> list[CorpusFile]:

@@ -1,7 +1,7 @@
 """XML as a tree, within limits. Named entities are known here, so no DTD is ever fetched."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from html.entities import html5
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -90,6 +90,7 @@ class _Tree:
             raise InputError(f"its entities expand past the limit of {self._longest:,} characters")
 
 
+@lru_cache(4096)
 def _local(name: str) -> str:
     return name.rpartition(":")[2].lower()
 

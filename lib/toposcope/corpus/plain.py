@@ -1,28 +1,27 @@
-"""Plain text: one document in each file, or one for each of Project Gutenberg's books in it."""
-
-import re
+"""Plain text."""
 
 from toposcope.corpus.documents import Document, Reject
-from toposcope.corpus.gutenberg import split_books
 from toposcope.corpus.source import Items, Source
-from toposcope.files.decoding import find_encoding
 
-_SUFFIX = re.compile(r"\.(?:txt|text|utf8|md|markdown|rst)\b", re.IGNORECASE)
+_BINARY = "it holds NUL bytes, so it is not text"
 
 
 def read_plain(source: Source) -> Items:
-    """A file that is not text is skipped, unless its suffix says that it is."""
-    head = source.head(4096)
-    if "\0" in head.decode(find_encoding(head, source.settings.encoding), "replace"):
-        yield Reject(
-            source.name,
-            "it holds NUL bytes, so it is not text",
-            skipped=not _SUFFIX.search(source.name),
-        )
-        return
-    books = split_books(source.read_text().replace("\r\n", "\n").replace("\r", "\n"))
-    if not books:
-        yield Reject(source.name, "it has no text")
-    for number, book in enumerate(books, start=1):
-        doc_id = source.name if number == 1 else f"{source.name}#{number}"
-        yield Document(doc_id, book.text, book.title, book.lang, metadata=book.metadata)
+    if "\0" in source.head_text(4096):
+        yield Reject(source.name, _BINARY)
+    else:
+        yield Document(source.name, source.read_text().replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def read_if_text(source: Source) -> Items:
+    """A file whose name does not say that it is text is skipped if it is not."""
+    if "\0" in source.head_text(4096):
+        yield Reject(source.name, _BINARY, skipped=True)
+    else:
+        yield from read_plain(source)
+
+
+def is_prose(head: str) -> bool:
+    """Whether a text is words, and not code, data or markup."""
+    is_words = 2 * sum(map(str.isalpha, head)) > len("".join(head.split())) and " " in head
+    return is_words and 100 * sum(map(head.count, "<>{}=\\|\0\ufffd")) <= len(head)

@@ -7,8 +7,8 @@ SPACE, LINE, PARAGRAPH = 1, 2, 3
 
 _GAPS = ("", " ", "\n", "\n\n")
 _WHITE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
-_HYPHENS = ("-", "\N{SOFT HYPHEN}", "\N{HYPHEN}", "¬", "⸗")
-_CONJUNCTION = re.compile(r"(and|or|und|oder|e|ou)\b")  # As in "Ost- und Westpreußen".
+HYPHENS = ("-", "\N{SOFT HYPHEN}", "\N{HYPHEN}", "¬", "⸗")
+CONJUNCTION = re.compile(r"(and|or|und|oder|e|ou)\b")  # As in "Ost- und Westpreußen".
 _OPENING = "([{¿¡“‘„«‹-‐/"
 _CLOSING = ".,;:!?…)]}”’'»›-‐/%"
 
@@ -89,8 +89,8 @@ class Prose:
         if not self._at_line_end or self._gap == PARAGRAPH:
             return _GAPS[self._gap]
         before = "".join(part[-2:] for part in self._parts[-2:])[-2:]
-        hyphenated = before.endswith(_HYPHENS) and before[0].isalpha()
-        if not (self._in_word or (hyphenated and not _CONJUNCTION.match(words))):
+        hyphenated = before.endswith(HYPHENS) and before[0].isalpha()
+        if not (self._in_word or (hyphenated and not CONJUNCTION.match(words))):
             return _GAPS[self._gap]
         is_compound = before[0].islower() and not words[0].islower()  # As in "New-York".
         if hyphenated and not is_compound and self._length > self._sealed:
@@ -100,6 +100,6 @@ class Prose:
 
 
 def _takes_space(before: str, words: str) -> bool:
-    if before in _HYPHENS and _CONJUNCTION.match(words):
+    if before in HYPHENS and CONJUNCTION.match(words):
         return True
     return before not in _OPENING and words[0] not in _CLOSING

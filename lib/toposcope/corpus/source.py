@@ -9,6 +9,7 @@ from typing import BinaryIO
 from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Reject
 from toposcope.corpus.settings import CorpusSettings
+from toposcope.files.archives import Unpacker
 from toposcope.files.decoding import decode_text, find_encoding
 from toposcope.files.limits import check_expansion
 
@@ -45,6 +46,7 @@ class Source:
     part: Part = WHOLE
     tally: Counter[str] = field(default_factory=Counter)
     companions: Companions = field(default_factory=dict)
+    unpacker: Unpacker = field(default_factory=Unpacker)  # Of the outermost file.
 
     @property
     def longest(self) -> int:
@@ -60,6 +62,10 @@ class Source:
         head = self.stream.read(length)
         self.stream.seek(0)
         return head
+
+    def head_text(self, length: int = 1 << 14) -> str:
+        head = self.head(length)
+        return head.decode(find_encoding(head, self.settings.encoding), "replace").lstrip("\ufeff")
 
     def read_all(self) -> bytes:
         """The bytes of a file that has to be in memory at once."""

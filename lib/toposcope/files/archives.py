@@ -7,9 +7,9 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import IO, BinaryIO, cast
+from typing import BinaryIO, NamedTuple, cast
 
 from toposcope.core.errors import InputError
 from toposcope.files.compression import DECOMPRESSORS, READ_ERRORS
@@ -18,17 +18,28 @@ from toposcope.files.limits import check_depth, check_expansion
 ARCHIVES = (".zip", ".tar")
 MAX_LAYERS = 4
 
-Share = Callable[[int], range]  # Which of so many members to open.
-Members = Iterator[tuple[str, Callable[[], BinaryIO]]]
-
 _IN_MEMORY = 32 << 20
 _CHUNK = 1 << 20
+
+
+class Member(NamedTuple):
+    """A file in an archive. `open` gives a seekable copy, and `stream` its bytes as they come."""
+
+    path: str
+    size: int
+    stream: Callable[[], BinaryIO]
+    on_open: Callable[[int], None]  # Counts its size against the limits.
+
+    def open(self) -> BinaryIO:
+        with self.stream() as stream:
+            self.on_open(self.size)
+            return _seekable(stream)
 
 
 class Unpacker:
     """Opens the layers of one file, and holds all of them together to the limits."""
 
-    def __init__(self, size: int, allowance: int) -> None:
+    def __init__(self, size: int = 0, allowance: int = 0) -> None:
         self._size, self._allowance = size, allowance
         self._layers = self._expanded = 0
 
@@ -48,14 +59,14 @@ class Unpacker:
             stream.seek(0)
             yield io.BytesIO(b"".join(kept)) if size <= _IN_MEMORY else stream
 
-    def members(self, packed: BinaryIO, suffix: str, share: Share = range) -> Members:
-        """The files in an archive, each with its path there."""
-        with self._layer():
-            for path, opener in self._zip(packed, share) if suffix == ".zip" else _tar(packed):
-                path = posixpath.normpath("/" + path.replace("\\", "/")).lstrip("/")
-                yield path.encode(errors="replace").decode(), opener
+    @contextmanager
+    def members(self, packed: BinaryIO, suffix: str) -> Iterator[list[Member]]:
+        """The files in an archive, in its own order."""
+        with self._layer(), self._zip(packed) if suffix == ".zip" else _tar(packed) as members:
+            yield members
 
-    def _zip(self, packed: BinaryIO, share: Share) -> Members:
+    @contextmanager
+    def _zip(self, packed: BinaryIO) -> Iterator[list[Member]]:
         def open_member(member: zipfile.ZipInfo) -> BinaryIO:
             if member.flag_bits & 1:
                 raise InputError("it is encrypted")
@@ -63,13 +74,14 @@ class Unpacker:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise InputError("it is compressed by a method other than deflate")
             check_expansion(member.file_size, member.compress_size, self._allowance)
-            self._count(member.file_size)
-            return _seekable(archive.open(member))
+            return cast(BinaryIO, archive.open(member))
 
         with zipfile.ZipFile(packed) as archive:
-            files = [member for member in archive.infolist() if not member.is_dir()]
-            for member in (files[at] for at in share(len(files))):
-                yield _zip_name(member), partial(open_member, member)
+            yield [
+                Member(_path(_zip_name(one)), one.file_size, partial(open_member, one), self._count)
+                for one in archive.infolist()
+                if not one.is_dir()
+            ]
 
     def _count(self, expanded: int) -> None:
         check_expansion(self._expanded + expanded, self._size, self._allowance)
@@ -85,16 +97,37 @@ class Unpacker:
             self._layers -= 1
 
 
-def _tar(packed: BinaryIO) -> Members:
+@contextmanager
+def _tar(packed: BinaryIO) -> Iterator[list[Member]]:
+    """An archive that is cut short gives its whole members, and then an error."""
+    last = 0
+
     def open_member(member: tarfile.TarInfo) -> BinaryIO:
+        nonlocal last
         if not member.isreg() or member.issparse():
             raise InputError("it is a link or a special file")
-        return _seekable(cast(IO[bytes], archive.extractfile(member)))
+        if member.offset < last and archive.fileobj is packed:
+            packed.seek(0)
+            archive.fileobj = stack.enter_context(_seekable(packed))
+        last = member.offset
+        return cast(BinaryIO, archive.extractfile(member))
 
-    with tarfile.open(fileobj=packed, mode="r:") as archive:
-        for member in archive:
-            if not member.isdir():
-                yield member.name, partial(open_member, member)
+    with tarfile.open(fileobj=packed, mode="r:") as archive, ExitStack() as stack:
+        members, damage = [], None
+        try:
+            for one in (one for one in archive if not one.isdir()):
+                stream = partial(open_member, one)
+                members.append(Member(_path(one.name), one.size, stream, lambda size: None))
+        except tarfile.ReadError as error:
+            damage = error
+        yield members
+        if damage:
+            raise damage
+
+
+def _path(name: str) -> str:
+    path = posixpath.normpath("/" + name.replace("\\", "/")).lstrip("/")
+    return path.encode(errors="replace").decode()
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
@@ -105,10 +138,9 @@ def _zip_name(member: zipfile.ZipInfo) -> str:
     return member.filename
 
 
-def _seekable(member: IO[bytes]) -> BinaryIO:
+def _seekable(stream: BinaryIO) -> BinaryIO:
     """A copy, because seeking back in an archive decompresses it again from its start."""
     copy = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-    with member:
-        shutil.copyfileobj(member, copy, _CHUNK)
+    shutil.copyfileobj(stream, copy, _CHUNK)
     copy.seek(0)
     return cast(BinaryIO, copy)

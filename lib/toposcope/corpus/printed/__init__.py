@@ -1,0 +1,1 @@
+"""Formats that hold pages and lines: PDF, and the output of OCR and transcription tools."""
