@@ -6,6 +6,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from toposcope.core.errors import InputError
 from toposcope.corpus.catalogue import read_catalogue
@@ -34,12 +35,17 @@ def mixed(run_job, tmp_path_factory):
         "wiki.xml": f"<mediawiki><page><revision><text>{markup}</text></revision></page>",
         "catalogue.csv": "File;Title;year;shelf\na.txt;A Voyage;1850,5;007\n",
         ".DS_Store": "x",
+        "map.png": "x",
+        "tour.md": "# Out\n\nTo [Bergen](Rome).\n\n# Home\n\nTo Leith.",
     }
     for name, content in files.items():
         (folder / name).write_text(content, "utf-8")
     pq.write_table(pa.table({"text": [TEXT]}), folder / "a.parquet")
     with zipfile.ZipFile(folder / "a.zip", "w") as archive:
         archive.writestr("b.txt", TEXT)
+    canvas = Canvas(str(folder / "a.pdf"))
+    canvas.drawString(50, 700, TEXT)
+    canvas.save()
     book = openpyxl.Workbook()
     book.active["A1"], book.active["A2"] = "Text", TEXT
     book.save(folder / "a.xlsx")
@@ -47,16 +53,25 @@ def mixed(run_job, tmp_path_factory):
 
 
 def test_the_same_text_in_every_format_gives_the_same_mentions(mixed):
-    assert list(mixed.table("documents").text) == [TEXT] * 9
-    mentions = mixed.table("mentions")
+    assert list(mixed.table("documents").query("doc_id != 'c/tour.md'").text) == [TEXT] * 10
+    mentions = mixed.table("mentions").query("doc_id != 'c/tour.md'")
     assert {"Lisbon", "Boston"} <= set(mentions.text)
-    assert set(mentions.groupby(["start_char", "end_char", "place_id"], dropna=False).size()) == {9}
+    assert set(mentions.groupby(["start_char", "end_char", "place_id"], dropna=False).size()) == {
+        10
+    }
     assert set(mentions[mentions.doc_id == "c/tei.xml"].page) == {"iv"}
+    assert set(mentions[mentions.doc_id == "c/a.pdf"].page) == {"1"}
+
+
+def test_a_files_headings_are_its_passages_chapters(mixed):
+    passages = mixed.table("passages").query("doc_id == 'c/tour.md'").sort_values("passage")
+    assert list(passages.chapter) == ["Out", "Home"]
 
 
 def test_the_summary_counts_encodings_and_blank_rows(mixed):
-    assert (mixed.manifest["encodings"], mixed.manifest["blank_rows"]) == ({"utf-8": 6}, 2)
-    assert "encodings   6 utf-8" in status_of(mixed)
+    assert (mixed.manifest["encodings"], mixed.manifest["blank_rows"]) == ({"utf-8": 7}, 2)
+    assert "encodings   7 utf-8" in status_of(mixed)
+    assert "1 .png" in status_of(mixed)
 
 
 def test_a_repeated_row_is_counted_and_kept_once(mixed):

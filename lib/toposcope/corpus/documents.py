@@ -55,6 +55,7 @@ class Reject:
     doc_id: str | None = None  # Of a row, if it states one.
 
 
+_MARKS = pa.list_(pa.struct([("start", pa.int32()), ("label", pa.string())]))
 DOCUMENT = pa.schema(
     [
         ("doc_id", pa.string()),
@@ -63,7 +64,8 @@ DOCUMENT = pa.schema(
         ("text", pa.string()),
         ("lang", pa.string()),
         ("given", pa.list_(pa.struct([("start", pa.int32()), ("end", pa.int32())]))),
-        ("pages", pa.list_(pa.struct([("start", pa.int32()), ("label", pa.string())]))),
+        ("pages", _MARKS),
+        ("chapters", _MARKS),  # Null where the source marks none.
         ("metadata", METADATA),
         ("fingerprint", pa.string()),  # Of all that a tagger sees: the text, `lang` and `given`.
     ]
@@ -96,6 +98,7 @@ def _row(source: str, item: Document | Reject) -> dict[str, Any]:
         "lang": item.lang and storable(item.lang),
         "given": given,
         "pages": item.pages,
+        "chapters": item.chapters or None,
         "metadata": encode_metadata(item.metadata),
         "fingerprint": hashlib.sha256(f"{item.lang!a}{given}".encode() + text).hexdigest()[:32],
     }

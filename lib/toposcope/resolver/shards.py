@@ -19,7 +19,7 @@ from toposcope.tagging.passages import cut_passages
 from toposcope.tagging.tokens import Tokens, tokenize
 from toposcope.tagging.vocabulary import is_content_word, number_words
 
-SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages")
+SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages", "chapters")
 # A column that documents may have: for each toponym, the id of the place that the last run gave it.
 PREVIOUS, NO_PLACE, NEW = "previous", 0, np.iinfo(np.int64).min
 
@@ -102,7 +102,9 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
     in_name = np.zeros(len(tokens.start) + 1, bool)
     in_name[ranges(first + 1, np.maximum(after - first - 1, 0))] = True
     languages = batch["language"].combine_chunks()
-    outline = read_outline(tokens, languages)
+    has_chapters = "chapters" in batch.column_names
+    chapters = batch["chapters"] if has_chapters else pa.nulls(len(batch), batch["pages"].type)
+    outline = read_outline(tokens, languages, chapters)
     breaks = outline.breaks[~in_name[outline.breaks]]
     divided = tokens._replace(bounds=np.union1d(tokens.bounds, breaks))
     cuts = cut_passages(divided, in_name[:-1], passage_words)

@@ -26,6 +26,7 @@ Place = tuple[CorpusFile, int, Counter[str]]
 
 _BATCH_CHARACTERS = 4 << 20
 _NO_TALLY = Counter[str]()
+_PACKED = ("gz", "bz2", "xz", "zst", "zip", "xlsx", "parquet", "docx", "odt", "epub")
 _ROW_COST = 500  # In characters: what a row or a file costs apart from its text.
 _TASK_BYTES = 256 << 20
 _SMALLEST_PART = 4 << 20
@@ -84,7 +85,7 @@ def share_out(files: Sequence[CorpusFile], cores: int) -> list[list[Share]]:
 
 
 def _cost(file: CorpusFile) -> int:
-    is_packed = file.name.lower().endswith(("gz", "bz2", "xz", "zip", "xlsx", "parquet"))
+    is_packed = file.name.lower().endswith(_PACKED)
     return _ROW_COST + may_be_read(file.name) * file.size * (_EXPANSION if is_packed else 1)
 
 

@@ -88,7 +88,9 @@ def _findings(findings: Mapping[str, Any]) -> Iterator[Line]:
         yield "blank rows", f"{blanks:,} left out: empty rows, titles, repeated headers and totals"
     for kind, problem in findings.get("problems", {}).items():
         if problem["count"]:
-            yield kind, f"{problem['count']:,}, such as:"
+            suffixes = _listed(findings.get("skipped_suffixes", {})) if kind == "skipped" else ""
+            named = f" ({_printable(suffixes)})" if suffixes else ""
+            yield kind, f"{problem['count']:,}{named}, such as:"
             yield from (("", _printable(example)) for example in problem["examples"])
     if remembered := findings.get("remembered"):
         shown = ", ".join(

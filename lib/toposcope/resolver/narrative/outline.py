@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from toposcope.core.arrays import Counts, Flags, Indices, Mask
 from toposcope.core.ragged import bounds_of
@@ -53,7 +54,8 @@ class _Paragraphs(NamedTuple):
     opening: Flags  # The `Word` bits of the first token that is no sign.
 
 
-def read_outline(tokens: Tokens, languages: pa.Array) -> Outline:
+def read_outline(tokens: Tokens, languages: pa.Array, marked: pa.Array) -> Outline:
+    """`marked` has each document's `chapters`, where its file marks them."""
     paragraphs = _paragraphs(tokens, languages)
     first = paragraphs.bounds[:-1]
     is_short = (paragraphs.words <= _HEADING_WORDS) & (2 * paragraphs.small <= paragraphs.words)
@@ -63,12 +65,18 @@ def read_outline(tokens: Tokens, languages: pa.Array) -> Outline:
     documents = np.searchsorted(first, tokens.bounds)
     is_named = (paragraphs.opening & Word.CHAPTER > 0) & (tokens.shape[first] != Shape.LOWER)
     has_named = np.diff(bounds_of(is_named)[documents]) > 0
-    for doc in np.flatnonzero(has_named | (np.diff(tokens.bounds) >= _BOOK_TOKENS)):
+    has_marked = pc.list_value_length(marked).fill_null(0).to_numpy() > 1  # One alone is a title.
+    for doc in np.flatnonzero(has_named | has_marked | (np.diff(tokens.bounds) >= _BOOK_TOKENS)):
         own = np.arange(documents[doc], documents[doc + 1])
         headings = _chapters(tokens, paragraphs, own, is_named, part)
+        labels = _marked(tokens, first, own, int(doc), marked[doc]) if has_marked[doc] else {}
+        if labels:  # Some books mark their parts, and set each "Chapter" as plain text.
+            named = (at for at in headings if is_named[at] and not {at - 1, at + 1} & labels.keys())
+            headings = sorted({*labels, *named})
         for heading, end in zip(headings, [*headings[1:], own[-1] + 1], strict=False):
             chapter[heading:end] = len(titles)
-            titles.append(_title(tokens, paragraphs, heading, part[heading + 1 : end]))
+            title = labels.get(heading, "")[:_TITLE_CHARACTERS]
+            titles.append(title or _title(tokens, paragraphs, heading, part[heading + 1 : end]))
             for at in range(heading, min(heading + 3, end)):
                 if len(re.findall("--|—", _text(tokens, paragraphs, at))) * 12 > max(
                     paragraphs.words[at], 24
@@ -121,6 +129,17 @@ def _notes(tokens: Tokens, paragraphs: _Paragraphs) -> list[int]:
         for at in marked.tolist()
         if paragraphs.opening[at] & Word.NOTES or _NOTE.match(tokens.text, starts[at])
     ]
+
+
+def _marked(tokens: Tokens, first: Indices, own: Indices, doc: int, marks: Any) -> dict[int, str]:
+    """A document's marked headings by paragraph. Those that follow each other are one heading."""
+    starts, labels = tokens.start[first[own]] - tokens.text_bounds[doc], dict[int, str]()
+    heading = last = -2
+    for mark in marks.as_py():
+        at = int(own[max(int(np.searchsorted(starts, mark["start"], "right")) - 1, 0)])
+        heading, last = (heading if at == last + 1 else at), at
+        labels[heading] = f"{labels.get(heading, '')} {mark['label']}".strip()
+    return labels
 
 
 def _chapters(

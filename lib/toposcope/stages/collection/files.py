@@ -16,7 +16,7 @@ from toposcope.core.digests import code_version, key_of
 from toposcope.core.errors import InputError
 from toposcope.corpus.catalogue import Catalogue
 from toposcope.corpus.files import CorpusFile, list_files
-from toposcope.corpus.formats import holds_one_document, may_be_read
+from toposcope.corpus.formats import holds_one_document, may_be_read, split_suffix
 from toposcope.corpus.own_files import OWN_FILE
 from toposcope.corpus.source import BLANK
 from toposcope.files.locations import Location
@@ -50,7 +50,7 @@ class Reading:
     unsure: Collection[str]  # The files in which a document with a given id may have failed.
     clean: Mapping[str, str]  # The stamps of those that gave nothing but documents.
     problems: Mapping[str, Any]  # For `rejects` and `skipped`: a count, a digest and examples.
-    tally: Mapping[str, Any]  # The files by `encodings`, and the `blank_rows` in tables.
+    tally: Mapping[str, Any]  # The `encodings` of files, `blank_rows` and `skipped_suffixes`.
 
 
 def list_corpus(job: Job, corpus: Corpus) -> Listing:
@@ -154,11 +154,16 @@ def _facts(groups: Sequence[Any], names: Collection[str]) -> dict[str, Any]:
         tally.update({key: n * group.number for key, n in json.loads(group.tally or "{}").items()})
     problems = of("rejects") + of("skipped")
     failed = [group for group in problems if group.nameless and may_be_read(group.file)]
+    skipped = sorted({group.file for group in of("skipped")})
     # A member that is one text has no given ids.
     unsure = [g for g in failed if "#" in g.file or not holds_one_document(g.file)]
     return {
         "documents": sum(group.number for group in of("documents")),
-        "tally": {"blank_rows": tally.pop(BLANK, 0), "encodings": dict(sorted(tally.items()))},
+        "tally": {
+            "blank_rows": tally.pop(BLANK, 0),
+            "encodings": dict(sorted(tally.items())),
+            "skipped_suffixes": dict(Counter(map(_kind, skipped)).most_common()),
+        },
         "flawed": files(problems),
         "failed": sorted({group.file for group in failed}),
         "unsure": files(unsure),
@@ -171,6 +176,10 @@ def _facts(groups: Sequence[Any], names: Collection[str]) -> dict[str, Any]:
             for kind in ("rejects", "skipped")
         },
     }
+
+
+def _kind(name: str) -> str:
+    return split_suffix(name)[1] or "with no suffix"
 
 
 def _prefixes(source: str) -> Iterator[str]:
