@@ -6,12 +6,21 @@ from toposcope.core.digests import key_of
 from toposcope.core.progress import Progress
 from toposcope.settings import Settings
 from toposcope.stages.candidates import find_candidates
+from toposcope.stages.changes import write_changes
 from toposcope.stages.collection.documents import Collection, stored_collection
 from toposcope.stages.collection.incoming import Incoming, read_incoming
 from toposcope.stages.collection.updating import update_collection
 from toposcope.stages.maps import write_exports
+from toposcope.stages.metadata import with_given_ids
 from toposcope.stages.planning import make_plan
-from toposcope.stages.publishing import Outcome, last_outcome, outcome_of, record_run, write_rejects
+from toposcope.stages.publishing import (
+    Outcome,
+    copy_corrections,
+    last_outcome,
+    outcome_of,
+    record_run,
+    write_rejects,
+)
 from toposcope.stages.sampling.nightly import sample
 from toposcope.stages.selection import select_documents
 from toposcope.stages.starting import Corpus, Job, start_job
@@ -81,6 +90,8 @@ def run(
             return Summary(draft.keep_previous(record.state), record.findings)
         with progress.stage("maps"):
             write_rejects(draft, incoming)
+            write_changes(job, plan, incoming, outcome.mentions)
+            copy_corrections(job)
             if plan.sampling == "none":
                 draft.copy_tables()
             write_exports(draft.preview(record.manifest), draft.folder)
@@ -104,7 +115,8 @@ def _model(
     with progress.stage("sample"):
         model = sample(job, plan, selection, candidates, progress.update)
     with progress.stage("tables"):
-        tables = write_geography(job.draft, tagged, plan.inputs.metadata, model, copied)
+        documents = with_given_ids(tagged, incoming.index.entries, incoming.index.id_columns)
+        tables = write_geography(job.draft, documents, plan.inputs.metadata, model, copied)
     with progress.stage("words"):
         write_words(job.draft, tagged, tables.places, model, copied)
     return outcome_of(plan, incoming, collection, model, tables)

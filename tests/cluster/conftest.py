@@ -241,6 +241,7 @@ def assert_same_tables():
 
     def check(run, expected):
         assert sorted(run.tables) == sorted(expected.tables)
-        assert [name for name in run.tables if rows(run, name) != rows(expected, name)] == []
+        names = set(run.tables) - {"changes"}  # That one is about the run before.
+        assert [name for name in names if rows(run, name) != rows(expected, name)] == []
 
     return check

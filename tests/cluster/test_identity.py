@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +59,7 @@ def test_nothing_is_lost_doubled_or_forgotten(tmp_path):
     summary, after = night(shelf, out)
     assert after.text[before.index].to_dict() == before.text.to_dict() | {"1": f"{FLOOD} again"}
     assert sorted(after.text.drop(before.index)) == ["Fog lay on Cairo.", "Hail."]
+    assert sorted(after.id.dropna()) == [1, 2, 2]
     assert after.year["books/tour.txt"] == 1903
     assert PERTH_SCOTLAND in set(summary.run.table("mentions").place_id)
     assert "model.sweeps=2" in str(summary)
@@ -67,3 +69,17 @@ def test_nothing_is_lost_doubled_or_forgotten(tmp_path):
     _, synced = night(shelf, out, sync=True)
     gone = after.index.difference(synced.index)
     assert (list(gone), len(synced)) == (["books/letters.zip/b.txt", "books/today.jsonl#2"], 7)
+
+
+def test_changes_lists_moved_answers_and_renamed_files(tmp_path):
+    texts, out = tmp_path / "texts", tmp_path / "map"
+    write(texts, {"a.txt": "We flew from Sydney to Perth.", "b.txt": "Snow fell on Oslo."})
+    write(tmp_path, {"fixes.csv": f"name,place_id\nPerth,{PERTH_SCOTLAND}\n"})
+    night(texts, out, sweeps=2)
+    run = night(texts, out, corrections=tmp_path / "fixes.csv")[0].run
+    assert dict(run.table("changes").values) == {"texts/a.txt": "moved"}
+    assert Path(run.folder, run.manifest["corrections"]).read_text().startswith("name,")
+    (texts / "b.txt").rename(texts / "c.txt")
+    last = night(texts, out)[0].run
+    assert dict(last.table("changes").values) == {"texts/b.txt": "renamed"}
+    assert (last.manifest["sampler"], last.arrow("mentions")) == (None, run.arrow("mentions"))

@@ -44,7 +44,7 @@ def test_a_collection_grows(corpus, tmp_path, assert_same_tables):
     third = night(texts, out, sync=True)
     assert changes(third) == {"added": 1, "changed": 1, "removed": 1, "unreadable": 1, "tagged": 1}
     assert third.run.manifest["sampler"]["start"] == "warm"
-    for table in map(third.run.arrow, third.run.tables):
+    for table in map(third.run.arrow, set(third.run.tables) - {"changes"}):
         assert (
             "doc_id" not in table.column_names or "texts/01.txt" not in table["doc_id"].to_pylist()
         )

@@ -17,7 +17,8 @@ from toposcope.words.tally import merge_tallies
 
 pytestmark = [pytest.mark.heavy, pytest.mark.usefixtures("spark")]
 
-BY_DOCUMENT = "documents mentions runners_up passages passage_regions document_regions expressions"
+BY_DOCUMENT = """documents mentions runners_up passages passage_regions document_regions expressions
+    stops"""
 
 
 def night(corpus, out, **settings):
@@ -63,6 +64,12 @@ def test_a_small_change_reaches_every_table_and_leaves_the_other_documents_alone
         assert rows(run, name, lambda doc: doc not in new) == rows(
             first, name, lambda doc: doc not in gone | new
         )
+    assert dict(run.table("changes").values) == {
+        "texts/gone.txt": "removed",
+        "texts/02.txt": "changed",
+        "texts/new.txt": "added",
+        "texts/03.txt": "renamed",
+    }
     assert len(run.table("documents")) == run.manifest["counts"]["documents"] == 41
     assert list(run.table("mentions").query("doc_id == 'texts/02.txt'").name) == ["Lisbon"]
     assert list(run.table("expressions").query("doc_id == 'texts/new.txt'").bearing) == [0]

@@ -1,3 +1,4 @@
+import datetime as dt
 import io
 import json
 import zipfile
@@ -25,11 +26,11 @@ def mixed(run_job, tmp_path_factory):
     """A run on a folder that holds one text in every format."""
     folder, markup = tmp_path_factory.mktemp("mixed") / "c", TEXT.replace("&", "&amp;")
     folder.mkdir()
-    rows = [{"doc_id": "json", "text": TEXT, "lat": 1, "a.b": [1]}] * 2
+    rows = [{"id": 7, "at": "2026-01-05T10:00+01:00", "text": TEXT, "lat": 1, "a.b": [1]}] * 2
     files = {
         "a.txt": TEXT,
         "a.html": f"<p>{markup}",
-        "a.csv": f'text,year\n"{TEXT}",1903\n\n,\n',
+        "a.csv": f'text,year,sent\n"{TEXT}",1903,21/02/1503\n\n,\n',
         "a.jsonl": "\n".join(map(json.dumps, rows)),
         "tei.xml": f'<TEI><text><pb n="iv"/><p>{markup}</p></text></TEI>',
         "wiki.xml": f"<mediawiki><page><revision><text>{markup}</text></revision></page>",
@@ -82,7 +83,19 @@ def test_the_users_columns_are_kept_and_joined(mixed):
     documents = mixed.table("documents").set_index("doc_id")
     assert list(documents.loc["c/a.txt", ["title", "year", "shelf"]]) == ["A Voyage", 1850.5, "007"]
     assert documents.year["c/a.csv#1"] == 1903
-    assert (documents.meta_lat["json"], list(documents["a.b"]["json"])) == (1, [1])
+    assert (documents.meta_lat["7"], list(documents["a.b"]["7"])) == (1, [1])
+
+
+def test_the_users_columns_keep_their_types(mixed):
+    documents = mixed.table("documents").set_index("doc_id")
+    assert documents.sent.dropna().to_dict() == {"c/a.csv#1": dt.date(1503, 2, 21)}
+    assert list(documents["at"].dropna()) == [dt.datetime(2026, 1, 5, 9, tzinfo=dt.UTC)]
+    assert (documents.id.dtype, documents.id.dropna().to_dict()) == ("Int64", {"7": 7})
+
+
+def test_a_first_run_has_added_every_document(mixed):
+    added = dict.fromkeys(mixed.table("documents").doc_id, "added")
+    assert dict(mixed.table("changes").values) == added
 
 
 def catalogue(content, *names):

@@ -7,13 +7,13 @@ import pytest
 
 from toposcope.store.plan import Changes, Inputs, LastRun, plan_run
 
-NAMES = "documents", "rejects", "tagger", "gazetteer", "model", "toposcope"
+NAMES = "documents", "columns", "rejects", "tagger", "gazetteer", "model", "toposcope"
 LAST = LastRun(Inputs(dict.fromkeys(NAMES, "old"), 100, 1000, {"year": "bigint"}), 0.0, True)
 
 
-def plan(*causes, edited=0, text_bytes=10, last=LAST, metadata=LAST.inputs.metadata, **options):
+def plan(*causes, edited=0, text_bytes=10, last=LAST, **options):
     versions = LAST.inputs.versions | dict.fromkeys(causes, "new")
-    now = replace(LAST.inputs, versions=versions, metadata=metadata)
+    now = replace(LAST.inputs, versions=versions)
     changes = Changes(Counter(changed=edited), text_bytes)
     return plan_run(last, now, changes, resample_share=0.1, **options)
 
@@ -24,6 +24,8 @@ def plan(*causes, edited=0, text_bytes=10, last=LAST, metadata=LAST.inputs.metad
         ((), 0, "none"),
         (("rejects",), 0, "none"),
         (("documents",), 10, "changed"),
+        (("file names",), 0, "none"),
+        (("documents", "columns"), 1, "warm"),
         (("documents",), 11, "warm"),
         (("documents",), 51, "cold"),
         (("tagger",), 0, "cold"),
@@ -51,7 +53,6 @@ def test_changes_add_up_from_run_to_run():
     ("options", "sampling", "keeps_answers"),
     [
         ({"text_bytes": 500}, "warm", True),
-        ({"metadata": {"year": "string"}}, "warm", True),
         ({"keeps_answers": False}, "warm", False),
         ({"last": replace(LAST, is_whole=False)}, "warm", False),
         ({"last": replace(LAST, changed_share=None)}, "cold", False),

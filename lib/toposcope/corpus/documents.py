@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from toposcope.corpus.metadata import METADATA, encode_metadata, storable
+from toposcope.corpus.metadata import KINDS, METADATA, encode_metadata, storable, value_kinds
 from toposcope.languages import language_code
 
 type Marks = tuple[tuple[int, str | None], ...]
@@ -40,6 +40,7 @@ class Document:
     pages: Marks = ()
     metadata: Mapping[str, Any] = field(default_factory=dict)
     chapters: Marks = ()
+    id_column: tuple[str, Any] | None = field(default=None, compare=False)  # Its name and value.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lang", language_code(self.lang) or None)
@@ -71,7 +72,15 @@ DOCUMENT = pa.schema(
     ]
 )
 # What reading yields: a row with a `reason` is a reject, with its `source` and any `doc_id`.
-READ = pa.schema([*DOCUMENT, ("reason", pa.string()), ("skipped", pa.bool_())])
+READ = pa.schema(
+    [
+        *DOCUMENT,
+        ("columns", KINDS),  # Of its metadata and its id.
+        ("id_column", pa.string()),
+        ("reason", pa.string()),
+        ("skipped", pa.bool_()),
+    ]
+)
 
 
 def read_batch(items: Iterable[tuple[str, Document | Reject]]) -> pa.RecordBatch:
@@ -88,7 +97,8 @@ def _row(source: str, item: Document | Reject) -> dict[str, Any]:
             "skipped": item.skipped,
         }
     given = None if item.spans is None else sorted({(s.start, s.end) for s in item.spans})
-    text = storable(item.text).encode()
+    text, metadata = storable(item.text).encode(), encode_metadata(item.metadata)
+    id_kind = [_id_kind(*item.id_column)] if item.id_column else []
     return {
         "doc_id": storable(item.doc_id),
         "source": source,
@@ -99,6 +109,13 @@ def _row(source: str, item: Document | Reject) -> dict[str, Any]:
         "given": given,
         "pages": item.pages,
         "chapters": item.chapters or None,
-        "metadata": encode_metadata(item.metadata),
+        "metadata": metadata,
+        "columns": value_kinds(metadata) + id_kind,
+        "id_column": id_kind[0][0] if id_kind else None,
         "fingerprint": hashlib.sha256(f"{item.lang!a}{given}".encode() + text).hexdigest()[:32],
     }
+
+
+def _id_kind(name: str, value: Any) -> tuple[str, str]:
+    is_whole = type(value) in (int, float) and abs(value) < 2**63 and value == int(value)
+    return storable(name), "long" if is_whole else "string"

@@ -2,6 +2,7 @@
 or change type between runs; the published column takes the type that holds all its values."""
 
 import datetime
+import decimal
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -9,9 +10,15 @@ from typing import Any
 
 import pyarrow as pa
 
+from toposcope.corpus.dates import parse_date
+
 METADATA = pa.list_(pa.struct([(name, pa.string()) for name in ("name", "type", "value")]))
 
+# What each value can be published as: its type, or for a date in text, `TYPE ORDER`.
+KINDS = pa.list_(pa.struct([(name, pa.string()) for name in ("name", "type")]))
+
 _EXACT_AS_DOUBLE = 2**53
+_BLANKS = ("", "NA", "N/A", "n/a", "NaT", "null")  # In a column of dates, these are no value.
 
 
 def encode_metadata(metadata: Mapping[str, Any]) -> list[tuple[str, str, str | None]]:
@@ -30,16 +37,45 @@ def storable(text: str) -> str:
     return text
 
 
+def value_kinds(encoded: Iterable[tuple[str, str, str | None]]) -> list[tuple[str, str]]:
+    """The `KINDS` of encoded values."""
+    return [(name, _kind(kind, text)) for name, kind, text in encoded]
+
+
+def _kind(kind: str, text: str | None) -> str:
+    """The order is `dmy` or `mdy` where only that fits, `either` where it matters, or `any`."""
+    if kind != "string" or text is None:
+        return "nan" if (kind, text) == ("double", "NaN") else kind
+    if text.strip() in _BLANKS:
+        return "blank"
+    dmy, mdy = parse_date(text, True), parse_date(text, False)
+    if not dmy and not mdy:
+        return kind
+    order = "any" if dmy == mdy else "either" if dmy and mdy else "dmy" if dmy else "mdy"
+    return f"{_encode(dmy or mdy)[0]} {order}"
+
+
 def column_types(found: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """For the names and types of all values, each name with the type that holds all of its own."""
+    """For the `KINDS` of all values, each name with the type that holds all of its own."""
     types: dict[str, set[str]] = {}
     for name, kind in sorted(found):
         types.setdefault(name, set()).add(kind)
-    return {name: _common_type(kinds) for name, kinds in types.items()}
+    return {name: _date_type(kinds) or _common_type(kinds) for name, kinds in types.items()}
+
+
+def _date_type(kinds: set[str]) -> str | None:
+    """`TYPE ORDER` for a column of dates in text, if its values agree on how to read them."""
+    parts = [kind.partition(" ") for kind in kinds - {"void", "blank"}]
+    orders, common = {order for *_, order in parts}, _common_type({kind for kind, *_ in parts})
+    shown = orders & {"dmy", "mdy"}
+    is_clear = len(shown) == 1 or not (shown or "either" in orders)
+    is_date = orders - {""} and common.startswith(("date", "timestamp"))
+    return f"{common} {min(shown, default='dmy')}" if is_date and is_clear else None
 
 
 def _common_type(kinds: set[str]) -> str:
-    kinds = kinds - {"void"}
+    kinds = {"string" if " " in kind or kind == "blank" else kind for kind in kinds} - {"void"}
+    kinds = kinds - {"nan"} or ({"double"} if kinds else kinds)  # pandas' missing whole number.
     if len(kinds) > 1 and all(kind.startswith("array") for kind in kinds):
         kinds = kinds - {"array<void>"}
     if kinds and kinds <= {"bigint", "long"}:
@@ -64,6 +100,8 @@ def _encode(value: Any) -> tuple[str, str | None]:
             return "bigint" if abs(value) <= _EXACT_AS_DOUBLE else "long", str(value)
         case float():
             return "double", json.dumps(value)
+        case decimal.Decimal() if value.is_finite() and value.as_tuple().exponent == 0:
+            return _encode(int(value))
         case datetime.datetime():
             return "timestamp" if value.tzinfo else "timestamp_ntz", value.isoformat(" ")
         case datetime.date():

@@ -56,7 +56,8 @@ def row_document(
     except InputError as error:
         return Reject(numbered, str(error), doc_id=label(ours.get("doc_id")))
     doc_id, title, lang = (label(ours.get(role)) for role in ("doc_id", "title", "lang"))
-    return Document(doc_id or numbered, text, title, lang, spans, (), metadata)
+    given = (columns["doc_id"], ours["doc_id"]) if doc_id else None
+    return Document(doc_id or numbered, text, title, lang, spans, (), metadata, id_column=given)
 
 
 @lru_cache(256)

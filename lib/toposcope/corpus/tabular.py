@@ -160,7 +160,7 @@ def _documents(table: Table, source: Source, numbers: Iterator[int]) -> Items:
             continue
         row[text_column] = str(text)
         if id_column:
-            row[id_column] = _trimmed(row.get(id_column))
+            row[id_column] = _as_id(row.get(id_column))
         yield row_document(row, source, number, text_column)
     source.tally[BLANK] += table.sheet.blanks
 
@@ -197,6 +197,14 @@ def _prose_column(table: Table) -> str:
 
 def _as_it_is(cell: Any) -> Any:
     return cell
+
+
+def _as_id(cell: Any) -> Any:
+    """A whole number if it is written as one, so that `007` stays as it is."""
+    cell = _trimmed(cell)
+    return (
+        int(cell) if isinstance(cell, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,18}", cell) else cell
+    )
 
 
 def _trimmed(cell: Any) -> Any:

@@ -24,4 +24,19 @@ REJECTS = Table(
         ("reason", TEXT, "What is wrong with it."),
     ),
 )
-TABLES = (DOCUMENTS, REJECTS)
+CHANGES = Table(
+    "changes",
+    "One row for each document that differs from the run before, whose id is the manifest's "
+    "`previous_run_id`.",
+    (
+        ("doc_id", TEXT, "The document."),
+        (
+            "change",
+            TEXT,
+            "The first that applies of `added`, `changed` (its text, title or metadata), "
+            "`removed`, `renamed` (its file has another path, and it keeps its id) and `moved` "
+            "(only its answers: a mention has come, gone, or has another place or point).",
+        ),
+    ),
+)
+TABLES = (DOCUMENTS, REJECTS, CHANGES)

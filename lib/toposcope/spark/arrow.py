@@ -28,7 +28,7 @@ def to_frame(spark: SparkSession, table: pa.Table) -> DataFrame:
 
 def empty_frame(spark: SparkSession, schema: pa.Schema) -> DataFrame:
     nulls = [f.lit(None).cast(field.dataType).alias(field.name) for field in spark_schema(schema)]
-    return spark.range(0).select(*nulls)
+    return spark.range(0).select(*nulls).limit(0)  # So that Spark plans no work for it.
 
 
 def map_batches(

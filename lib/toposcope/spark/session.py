@@ -27,6 +27,7 @@ _SQL_PROPERTIES = {
     "spark.sql.execution.arrow.pyspark.fallback.enabled": "false",
     "spark.sql.parquet.columnarReaderBatchSize": "128",
     "spark.sql.parquet.compression.codec": "zstd",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",  # The default loses the zone.
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.mapKeyDedupPolicy": "LAST_WIN",

@@ -19,24 +19,25 @@ def make_plan(job: Job, stored: Collection | None, incoming: Incoming) -> Plan:
     """What the run must redo."""
     model, store = job.settings.model, job.settings.store
     last = _last_run(job.draft, stored) if stored else None
-    edited = incoming.index.result.name
+    index, changes, before = incoming.index, incoming.changes, job.draft.state.get("versions", {})
     versions = {
         "tagger": key_of(tagger_version(job.settings.tagging)),
         "gazetteer": incoming.gazetteers.fingerprint(),
         "model": key_of(asdict(model), FITTED, NARRATIVE),
         "toposcope": code_version(),
-        "documents": last.inputs.versions["documents"]
-        if last and not incoming.changes.edits
-        else edited,
+        "documents": index.result.name if changes.edits else before["documents"],
+        "columns": key_of(index.result.facts["metadata"]),
         "rejects": key_of(incoming.problems["rejects"]),
     }
-    now = incoming.index.inputs(versions)
+    if names := index.result.name if changes.counts["renamed"] else before.get("file names"):
+        versions["file names"] = names
+    now = index.inputs(versions)
     is_small = (model.shards or shard_count(now.text_bytes)) == 1  # All of it takes only seconds.
     share = 0 if is_small else store.resample_share
     # The published model's words are its sampler's counts, and its answers are its sampler's draws.
     is_full = model.kind == "full"
     return plan_run(
-        last, now, incoming.changes, fresh=store.fresh, resample_share=share, keeps_answers=is_full
+        last, now, changes, fresh=store.fresh, resample_share=share, keeps_answers=is_full
     )
 
 

@@ -1,10 +1,13 @@
 """The end of a run: its manifest, what it leaves for the next one, and its summary."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
+from pyspark.sql import DataFrame
+
+from toposcope.files.locations import Location
 from toposcope.schema.corpus import REJECTS
 from toposcope.settings import non_defaults
 from toposcope.stages.collection.documents import Collection
@@ -18,7 +21,16 @@ from toposcope.stages.tagging import tagging_notes
 from toposcope.store.plan import Plan
 from toposcope.store.runs import Draft
 
-_CHANGES = ("added", "changed", "removed", "unchanged", "absent", "unreadable", "superseded")
+_CHANGES = (
+    "added",
+    "changed",
+    "removed",
+    "renamed",
+    "unchanged",
+    "absent",
+    "unreadable",
+    "superseded",
+)
 _KEPT_STAGES = ("join", "counts", "tally")
 
 
@@ -28,6 +40,7 @@ class Outcome:
 
     figures: Mapping[str, Any]
     unused: Sequence[str]
+    mentions: DataFrame | None = None  # If the run has sampled.
 
 
 @dataclass(frozen=True)
@@ -55,7 +68,7 @@ def outcome_of(
         "top_places": [(row["name"], row["mentions"]) for row in places[:8].to_pylist()],
     }
     corrections = incoming.gazetteers.corrections
-    return Outcome(figures, unused_corrections(corrections, collection.tagged, mentions))
+    return Outcome(figures, unused_corrections(corrections, collection.tagged, mentions), mentions)
 
 
 def last_outcome(draft: Draft) -> Outcome:
@@ -74,16 +87,26 @@ def write_rejects(draft: Draft, incoming: Incoming) -> None:
         write_table(draft, REJECTS.name, REJECTS.schema.empty_table())
 
 
+def copy_corrections(job: Job) -> None:
+    """Keep the corrections with the tables that they shaped."""
+    if name := _corrections_file(job):
+        Location.of(job.settings.gazetteer.corrections).copy_to(job.draft.location / name)
+
+
+def _corrections_file(job: Job) -> str | None:
+    path = job.settings.gazetteer.corrections
+    return f"corrections/{Path(path).name}" if path else None
+
+
 def record_run(
     job: Job, plan: Plan, incoming: Incoming, collection: Collection, outcome: Outcome
 ) -> Record:
     """Describe the run for its readers and for the next run."""
     draft, settings, changes = job.draft, job.settings, incoming.changes
-    counts = changes.counts + Counter(unchanged=changes.counts["renamed"])
     tagged = collection.size if plan.retag else changes.incoming - changes.known
     language_notes = tagging_notes(collection.languages, settings.tagging)
     findings = {
-        "changes": {change: counts[change] for change in _CHANGES} | {"tagged": tagged},
+        "changes": {change: changes.counts[change] for change in _CHANGES} | {"tagged": tagged},
         "remembered": non_defaults(job.recalled.remembered),
         "problems": incoming.problems,
         **(incoming.reading.tally if incoming.reading else {}),
@@ -95,6 +118,7 @@ def record_run(
         **outcome.figures,
         "counts": {"documents": 0, **outcome.figures["counts"], **own},
         "settings": {name: value for name, value in asdict(settings).items() if name != "given"},
+        "corrections": _corrections_file(job),
         "seed": settings.model.seed,
         "causes": plan.causes if draft.previous else ["first run"],
         "reused": draft.cache.reused,

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-# Only the rejects have changed, or nothing; only the changed documents are sampled, and the other
+# Nothing that the model sees has changed; only the changed documents are sampled, and the other
 # rows are copied; all are sampled from the last run's counts; all are sampled from nothing.
 Sampling = Literal["none", "changed", "warm", "cold"]
 
+_NEED_NO_MODEL = {"rejects", "file names"}
 _NEED_COLD_START = {"tagger", "gazetteer", "model", "fresh"}
 _MOST_CHANGE_FOR_WARM = 0.5
 
@@ -82,7 +83,7 @@ def plan_run(
     """
     before = last.inputs.versions if last else {}
     causes = (*(k for k, v in now.versions.items() if v != before.get(k)), *["fresh"] * fresh)
-    if last and set(causes) <= {"rejects"}:
+    if last and set(causes) <= _NEED_NO_MODEL:
         return Plan(now, causes, False, "none")
     cold = Plan(now, causes, bool(last) and "tagger" in causes, "cold")
     if not last or last.changed_share is None or _NEED_COLD_START.intersection(causes):
@@ -92,9 +93,8 @@ def plan_run(
     share = max(changes.edits / max(now.documents, last.inputs.documents), growth)
     if last.changed_share + share > _MOST_CHANGE_FOR_WARM:
         return cold
-    keeps_answers &= last.is_whole and set(causes) <= {"documents", "rejects"}
-    has_same_columns = now.metadata == last.inputs.metadata
-    if keeps_answers and has_same_columns and last.changed_share + share <= resample_share:
+    keeps_answers &= last.is_whole and set(causes) <= {"documents", "columns", *_NEED_NO_MODEL}
+    if keeps_answers and "columns" not in causes and last.changed_share + share <= resample_share:
         share = max(share, changes.text_bytes / most_bytes)  # A long document was edited.
         if last.changed_share + share <= resample_share:
             return Plan(now, causes, False, "changed", last.changed_share + share)

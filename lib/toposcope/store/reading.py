@@ -106,11 +106,11 @@ def published_run(root: Location) -> Run | None:
 
 
 def to_pandas(table: pa.Table) -> pd.DataFrame:
-    """Like `Table.to_pandas`, but ids stay whole numbers where some are null."""
+    """Like `Table.to_pandas`, but whole numbers stay whole where some are null."""
     import pandas as pd
 
     frame = table.to_pandas()
-    for name in {"place_id", "cell"}.intersection(table.column_names):
-        if frame[name].dtype == float:
-            frame[name] = frame[name].astype(pd.Int64Dtype())
+    for at, column in enumerate(table.columns):
+        if column.null_count and str(column.type).startswith("int"):
+            frame.isetitem(at, pd.Int64Dtype().__from_arrow__(column))
     return frame

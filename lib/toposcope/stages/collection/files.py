@@ -101,7 +101,7 @@ def read_files(
             result = cache.save("read", key, read)
         rows, facts = load_frame(spark, result.folder, spark_schema(PLACED)), result.facts
     else:
-        rows, facts = empty_frame(spark, PLACED).limit(0), _facts([], {})
+        rows, facts = empty_frame(spark, PLACED), _facts([], {})
     flawed = set(facts["flawed"])
     clean = {name: stamp for name, stamp in listing.stamps.items() if name not in flawed}
     key = key_of(key, facts)

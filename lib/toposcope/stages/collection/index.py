@@ -12,7 +12,7 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as f
 
 from toposcope.corpus.documents import DOCUMENT
-from toposcope.corpus.metadata import column_types
+from toposcope.corpus.metadata import KINDS, column_types, value_kinds
 from toposcope.corpus.names import unmatched_note
 from toposcope.files.locations import Location
 from toposcope.spark.arrow import empty_frame, spark_schema
@@ -26,9 +26,9 @@ from toposcope.store.plan import Changes, Inputs
 ENTRY = pa.schema(
     [
         *ORIGIN,
-        *((name, pa.string()) for name in ("digest", "fingerprint")),
+        *((name, pa.string()) for name in ("digest", "fingerprint", "id_column")),
         ("text_bytes", pa.int32()),
-        ("columns", pa.list_(pa.struct([("name", pa.string()), ("type", pa.string())]))),
+        ("columns", KINDS),
         ("absent", pa.bool_()),
     ]
 )
@@ -65,9 +65,12 @@ class Index:
 
     @property
     def notes(self) -> list[str]:
-        renamed = self.changes.counts["renamed"]
-        moved = f"{renamed:,} documents have moved to other files, and keep their ids"
-        return self.result.facts["notes"] + [moved] * bool(renamed)
+        return self.result.facts["notes"]
+
+    @property
+    def id_columns(self) -> list[str]:
+        """The user's columns that ids came from, where `documents` shows them."""
+        return self.result.facts["id_columns"]
 
     def inputs(self, versions: Mapping[str, str]) -> Inputs:
         return Inputs(versions, *(self.result.facts[k] for k in ("size", "text_bytes", "metadata")))
@@ -104,10 +107,8 @@ def write_index(
 ) -> dict[str, Any]:
     """Compare what was read with the `stored` index and texts, and write the new index."""
     spark = reading.rows.sparkSession
-    old = _with_file_state(
-        stored[0].entries if stored else empty_frame(spark, ENTRY).limit(0), reading
-    )
-    texts = stored[1] if stored else empty_frame(spark, DOCUMENT).limit(0)
+    old = _with_file_state(stored[0].entries if stored else empty_frame(spark, ENTRY), reading)
+    texts = stored[1] if stored else empty_frame(spark, DOCUMENT)
     with ExitStack() as cleanup:
         matched = match_documents(_read(reading), old, texts, sync, cleanup)
         new = with_ids(_read(reading), matched.ids).withColumn("digest", _digest())
@@ -125,13 +126,26 @@ def write_index(
 def write_first_index(folder: Location, spark: SparkSession, rows: Location) -> dict[str, Any]:
     """The index of a collection of version 0.1.0, which kept none beside its `rows`."""
     schema = spark_schema(pa.schema([*DOCUMENT, ENTRY.field("digest"), ENTRY.field("absent")]))
-    constants = {"stamp": "", "modified": 0, "change": "unchanged", "known": False}
+    constants = {
+        "stamp": "",
+        "modified": 0,
+        "change": "unchanged",
+        "known": False,
+        "key": None,
+        "id_column": None,
+    }
     entries = load_frame(spark, rows, schema).withColumns(
         {name: f.lit(value) for name, value in constants.items()}
-        | {"read_id": f.col("doc_id"), "path": f.col("source"), "key": f.lit(None), **_measures()}
+        | {"read_id": f.col("doc_id"), "path": f.col("source"), **_measures()}
+        | {"columns": f.arrow_udf(_kinds, spark_schema(ENTRY)["columns"].dataType)("metadata")}
     )
     typed = (f.col(field.name).cast(field.dataType) for field in spark_schema(_ROW))
     return _facts(save_frame(entries.select(*typed), folder / "rows")) | {"notes": []}
+
+
+def _kinds(metadata: pa.Array) -> pa.Array:
+    rows = ([tuple(entry.values()) for entry in row] for row in metadata.to_pylist())
+    return pa.array(map(value_kinds, rows), KINDS)
 
 
 def _read(reading: Reading) -> DataFrame:
@@ -147,7 +161,6 @@ def _measures() -> dict[str, Column]:
         "text_hash": f.xxhash64("text"),
         "metadata_hash": f.xxhash64("title", "metadata"),
         "text_bytes": f.octet_length("text"),
-        "columns": f.transform("metadata", lambda entry: entry.dropFields("value")),
     }
 
 
@@ -219,18 +232,38 @@ def _has_other_id() -> Column:
 
 
 def _facts(rows: DataFrame) -> dict[str, Any]:
-    counted = f.count("*"), f.count_if("known"), f.count_if(_has_other_id()), f.sum("text_bytes")
-    columns = f.array_distinct(f.flatten(f.collect_set("columns")))
-    groups = rows.groupBy("change").agg(*counted, columns).collect()
+    groups = (
+        rows.groupBy("change")
+        .agg(
+            f.count("*").alias("size"),
+            f.count_if("known").alias("known"),
+            f.count_if(_has_other_id()).alias("other_ids"),
+            f.sum("text_bytes").alias("bytes"),
+            f.array_distinct(f.flatten(f.collect_set("columns"))).alias("kinds"),
+            f.collect_set("id_column").alias("id_columns"),
+            f.max(f.col("id_column").isNotNull() & (f.col("doc_id") != f.col("read_id"))).alias(
+                "marked"
+            ),
+        )
+        .collect()
+    )
     kept = [group for group in groups if group.change not in _LEFT_OUT]
+    types = column_types(tuple(kind) for group in kept for kind in group.kinds)
+    id_columns = {name for group in kept for name in group.id_columns}
+    if not any(group.marked for group in kept):  # A mere copy of `doc_id` would say nothing.
+        copies = {
+            name for name in id_columns if (name.lower(), types[name]) == ("doc_id", "string")
+        }
+        types = {name: kind for name, kind in types.items() if name not in copies}
     return {
-        "counts": {group.change: group[1] for group in groups},
-        "known": sum(group[2] for group in groups),
-        "other_ids": sum(group[3] for group in groups),
-        "size": sum(group[1] for group in kept),
-        "text_bytes": sum(group[4] for group in kept),
-        "changed_bytes": sum(group[4] for group in kept if group.change in ("added", "changed")),
-        "metadata": column_types(tuple(column) for group in kept for column in group[5]),
+        "counts": {group.change: group.size for group in groups},
+        "known": sum(group.known for group in groups),
+        "other_ids": sum(group.other_ids for group in groups),
+        "size": sum(group.size for group in kept),
+        "text_bytes": sum(group.bytes for group in kept),
+        "changed_bytes": sum(group.bytes for group in kept if group.change in ("added", "changed")),
+        "metadata": types,
+        "id_columns": sorted(id_columns & types.keys()),
     }
 
 
