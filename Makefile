@@ -15,17 +15,23 @@ test: install
 test-heavy: $(VENV)/with-dev
 	$(BIN)/pytest -q -m heavy
 
-lint: $(VENV)/with-dev
+lint: $(VENV)/with-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
+	npm run --silent lint
 
 bench: $(VENV)/with-bench
 	@for script in benchmarks/bench_*.py; do echo "== $$script"; $(BIN)/python $$script || failed="$$failed $$script"; done; \
 	test -z "$$failed" || { echo "Failed:$$failed. docs/performance.md says what each peer needs."; exit 1; }
 
 install: $(VENV)/with-test
+
+# The tools that check the atlas's page. Nothing else needs Node.js.
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "toposcope needs Python 3.14 or later: try make PYTHON=/path/to/python3.14")'

@@ -16,6 +16,7 @@ from pydantic_core import ErrorDetails
 
 from toposcope.core.errors import InputError
 from toposcope.corpus.settings import CorpusSettings
+from toposcope.export.atlas.settings import AtlasSettings
 from toposcope.files.decoding import decode_text
 from toposcope.gazetteer.settings import GazetteerSettings
 from toposcope.sampler.settings import ModelSettings
@@ -39,6 +40,7 @@ class Settings:
     tagging: TaggingSettings = field(default_factory=TaggingSettings)
     gazetteer: GazetteerSettings = field(default_factory=GazetteerSettings)
     model: ModelSettings = field(default_factory=ModelSettings)
+    atlas: AtlasSettings = field(default_factory=AtlasSettings)
     store: StoreSettings = field(default_factory=StoreSettings)
     spark: SparkSettings = field(default_factory=SparkSettings)
     # The keys that the user named. They replace a collection's remembered ones even by a default.

@@ -1,5 +1,4 @@
 import datetime
-import shutil
 from itertools import groupby, pairwise
 
 import pyarrow as pa
@@ -100,15 +99,3 @@ def voyages(tmp_path_factory):
 @pytest.fixture(scope="session")
 def placeless(tmp_path_factory):
     return write_run(tmp_path_factory.mktemp("placeless"), [("a.txt", None, 1900, [])], {})
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if program is None:
-        pytest.skip("there is no chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=program)
-        yield chromium
-        chromium.close()

@@ -1,12 +1,9 @@
 import dataclasses
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from toposcope.export import sample
-from toposcope.export.atlas.chunks import atlas_chunks
 from toposcope.export.excerpts import choose_mentions, read_excerpts
 from toposcope.export.routes import read_stops
 
@@ -34,14 +31,3 @@ def test_a_route_joins_stays_and_passes_over_countries(voyages, absent):
     stops = read_stops(voyages, pa.array(["nile.txt"]))
     assert stops["place"].to_pylist() == ["Cairo", "Luxor", "Khartoum"]
     assert stops["passages"].to_pylist() == [2, 1, 1]
-
-
-def test_the_atlas_is_the_same_however_the_rows_lie_in_files(voyages, tmp_path):
-    for name in voyages.tables:
-        rows = voyages.arrow(name)
-        rows = rows if name == "words" else rows[::-1]  # Equally good suggestions keep their order.
-        (tmp_path / name).mkdir()
-        for number, part in enumerate((rows[:1], rows[:0], rows[1:])):
-            pq.write_table(part, tmp_path / name / f"{number}.parquet")
-    moved = dataclasses.replace(voyages, folder=str(tmp_path))
-    np.testing.assert_equal(dict(atlas_chunks(moved)), dict(atlas_chunks(voyages)))

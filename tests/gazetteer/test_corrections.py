@@ -53,6 +53,27 @@ def test_names_that_are_no_place_go_and_missed_ones_come_in(tagged_of, correctio
     assert names(add=False) == [[], ["Florence"]]
 
 
+@pytest.mark.parametrize(
+    "filler", ["", "The rain fell all day long. " * 600], ids=["short", "long"]
+)
+def test_one_mention_is_corrected_alone(tmp_path, filler):
+    text = f"We flew from Sydney to Perth. We liked Perth. We left Perth for Zorb. {filler}"
+    (tmp_path / "c.csv").write_text(
+        "name,doc_id,start_char,place_id,lat,lon\n"
+        f"Perth,0,39,{PERTH_SCOTLAND}\nPerth,0,54,none\nSydney,0,14,none\nZorb,0,64,,-33,116\n"
+    )
+    found = toposcope.geoparse([text], corrections=tmp_path / "c.csv")
+    assert found.start_char.tolist() == [13, 23, 39, 64]  # No Sydney is at 14.
+    assert found.place_id[1:3].tolist() == [PERTH_AUSTRALIA, PERTH_SCOTLAND]
+    assert found.confidence[2:].tolist() == [1, 1]
+
+
+def test_one_mention_needs_its_document(tmp_path):
+    (tmp_path / "c.csv").write_text("name,start_char,place_id\nPerth,12,none\n")
+    with pytest.raises(InputError, match="line 2: one mention needs a doc_id"):
+        read_corrections(str(tmp_path / "c.csv"), [])
+
+
 def test_geoparse_takes_corrections(tmp_path):
     (tmp_path / "c.csv").write_text(f"name,place_id\nPerth,{PERTH_SCOTLAND}\nSydney,none\n")
     found = toposcope.geoparse(["We flew from Sydney to Perth."], corrections=tmp_path / "c.csv")

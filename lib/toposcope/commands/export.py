@@ -21,6 +21,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="for .geojson and .csv: places (default), areas, mentions, passages, documents, "
         "routes or regions",
     )
+    add(
+        "--text",
+        choices=("excerpts", "passages", "whole"),
+        type=str.lower,
+        help="for .html: how much of the corpus to quote (default: as the run's atlas does)",
+    )
 
 
 def execute(arguments: Namespace) -> None:
@@ -28,5 +34,5 @@ def execute(arguments: Namespace) -> None:
     from toposcope.store.reading import open_run
 
     run = open_run(arguments.directory)
-    export(run, arguments.to, arguments.layer, arguments.word, arguments.document)
+    export(run, arguments.to, arguments.layer, arguments.word, arguments.document, arguments.text)
     print(f"Wrote {arguments.to}")

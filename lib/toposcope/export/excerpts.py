@@ -26,12 +26,19 @@ def choose_mentions(sample: Sample, per_place: int, in_all: int) -> pa.Table:
     kept = np.cumsum(len(counts) - np.cumsum(np.bincount(counts, minlength=per_place))[:per_place])
     limit = max(1, int(np.searchsorted(kept, in_all, "right")))
     chosen = counts[place] <= limit
-    over = np.flatnonzero(~chosen)
-    over = over[np.argsort(-np.random.default_rng(0).random(len(over)))]
-    over = over[_stable_order(_turns(place[over].astype(int) * len(sample.doc_ids) + doc[over]))]
-    chosen[over] = _turns(place[over]) < limit
+    chosen[~chosen] = take_turns(place[~chosen], doc[~chosen]) < limit
     order = [(column, "ascending") for column in ("place", "doc", "start_char")]
     return sample.mentions.filter(chosen).sort_by(order)
+
+
+def take_turns(place: Indices, doc: Indices) -> Indices:
+    """Each mention's rank among its place's, in a random order in which documents take turns."""
+    order = np.random.default_rng(0).permutation(len(place))
+    pairs = place.astype(int) * (doc.max(initial=0) + 1) + doc
+    order = order[_stable_order(_turns(pairs[order]))]
+    ranks = np.empty_like(order)
+    ranks[order] = _turns(place[order])
+    return ranks
 
 
 def _turns(owners: Indices) -> Indices:
@@ -53,13 +60,14 @@ def read_excerpts(run: Run, doc_ids: pa.Array, mentions: pa.Table) -> list[Excer
     rows, bounds = np.argsort(doc, kind="stable").tolist(), bounds_by_owner(doc, len(doc_ids))
     starts, ends = mentions["start_char"].to_pylist(), mentions["end_char"].to_pylist()
     excerpts = [("", "", "")] * len(mentions)
-    for index, text in _texts(run, doc_ids, np.diff(bounds) > 0):
+    for index, text in read_texts(run, doc_ids, np.diff(bounds) > 0):
         for row in rows[bounds[index] : bounds[index + 1]]:
             excerpts[row] = excerpt(text, starts[row], ends[row], CONTEXT_CHARS)
     return excerpts
 
 
-def _texts(run: Run, doc_ids: pa.Array, wanted: Mask) -> Iterator[tuple[int, str]]:
+def read_texts(run: Run, doc_ids: pa.Array, wanted: Mask) -> Iterator[tuple[int, str]]:
+    """The position in `doc_ids` and the text of each wanted document, in no fixed order."""
     if not wanted.any():
         return
     for rows in scan(run, "documents", ["doc_id", "text"]):

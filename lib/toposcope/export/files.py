@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from toposcope.core.errors import InputError
+from toposcope.export.atlas.settings import Extent
 from toposcope.export.layers import LAYERS, word_layer
 from toposcope.export.scanning import find_document
 from toposcope.export.words import word_map
@@ -21,6 +22,7 @@ def export(
     layer: str | None = None,
     word: str | None = None,
     document: str | None = None,
+    text: Extent | None = None,
 ) -> None:
     """Write a run to one file for another program. An export that fails leaves `file` as it was.
 
@@ -33,6 +35,8 @@ def export(
         The rows to write, where the format holds one kind.
     word, document : str, optional
         Write one word's map, or one document, in place of the corpus.
+    text : {"excerpts", "passages", "whole"}, optional
+        How much of the corpus an `.html` atlas quotes. By default, as much as the run's own does.
 
     Examples
     --------
@@ -42,13 +46,15 @@ def export(
     location = Location.of(file)
     target = Path(location.path)
     _check(location, layer, word, document)
+    if text and target.suffix.lower() != ".html":
+        raise InputError("only an .html atlas has an amount of text to choose")
     doc_id, title = (None, "toposcope") if document is None else find_document(run, document)
     try:
         if beside := (target.parent if location.is_local else None):
             beside.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=beside, prefix=".export-") as folder:
             draft = Path(folder, target.name)
-            _write(run, draft, layer or "places", word, doc_id, title)
+            _write(run, draft, layer or "places", word, doc_id, title, text)
             if beside:
                 draft.replace(target)
             else:
@@ -72,7 +78,13 @@ def _check(file: Location, layer: str | None, word: str | None, document: str | 
 
 
 def _write(
-    run: Run, file: Path, layer: str, word: str | None, doc_id: str | None, title: str
+    run: Run,
+    file: Path,
+    layer: str,
+    word: str | None,
+    doc_id: str | None,
+    title: str,
+    text: Extent | None,
 ) -> None:
     # Each format's libraries are loaded only when it is asked for.
     match file.suffix.lower():
@@ -89,7 +101,7 @@ def _write(
             from toposcope.export.atlas.writing import write_file
 
             known = None if word is None else word_map(run, word)["word"][0].as_py()
-            write_file(run, file, doc_id, known)
+            write_file(run, file, doc_id, known, text)
         case _:
             from toposcope.export.figures import draw_map
 

@@ -14,21 +14,22 @@ _ALWAYS_AREAS = pa.array(["continent", "country", "sea"])
 _WIDEST_DOT_KM = 45
 
 
-def read_places(run: Run, document: str | None = None) -> pa.Table:
+def read_places(run: Run, document: str | None = None, every: bool = False) -> pa.Table:
     """The corpus's places or one document's, the most mentioned first. Demonyms and index
-    entries do not count.
+    entries do not count, and a place that has nothing else is here only with `every`.
 
     `radius_km` is how far a place reaches, and `is_area` says that a dot would misrepresent it.
     """
     if document is None:
         places = run.arrow("places", [*DESCRIPTION, "mentions", "documents"])
-        places = places.filter(pc.field("mentions") > 0)
     else:
         mentions = gather(scan(run, "mentions", [*DESCRIPTION, "demonym", "listed"], document))
-        is_name = pc.field("place_id").is_valid() & ~pc.field("demonym") & ~pc.field("listed")
-        counted = mentions.filter(is_name).group_by(DESCRIPTION)
-        places = counted.aggregate([([], "count_all")]).rename_columns({"count_all": "mentions"})
+        is_name = pc.invert(pc.or_(mentions["demonym"], mentions["listed"])).cast(pa.int64())
+        placed = mentions.append_column("named", is_name).filter(pc.field("place_id").is_valid())
+        places = placed.group_by(DESCRIPTION).aggregate([("named", "sum")])
+        places = places.rename_columns({"named_sum": "mentions"})
         places = places.append_column("documents", pa.array(np.ones(len(places), np.int64)))
+    places = places if every else places.filter(pc.field("mentions") > 0)
     radius = radii_km(places["place_id"])
     wide = pc.and_kleene(pc.greater(radius, _WIDEST_DOT_KM), pc.not_equal(places["kind"], "town"))
     is_area = pc.or_kleene(wide, pc.is_in(places["kind"], _ALWAYS_AREAS)).fill_null(False)

@@ -30,6 +30,12 @@ def scan(
                 yield rows.select(columns)
 
 
+def columns_in(run: Run, name: str, wanted: Sequence[str]) -> list[str]:
+    """Those of some columns that a table has. A run of an earlier version lacks the newer ones."""
+    present = run.dataset(name).schema.names
+    return [column for column in wanted if column in present]
+
+
 def gather(batches: Iterator[pa.Table]) -> pa.Table:
     return pa.concat_tables(batches, promote_options="permissive").combine_chunks()
 

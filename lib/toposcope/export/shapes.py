@@ -14,12 +14,15 @@ from toposcope.gazetteer.embedded import entries, outlines
 from toposcope.sphere import EARTH_RADIUS_KM
 
 _SMALLEST_KM = {"country": 0, "lake": 20, "river": 300}
+_ANTARCTICA = 6255152  # A continent that no country covers, so it is drawn as one.
 
 
 @cache
 def base_map() -> tuple[pa.Table, Shapes]:
     """The countries, the large lakes and the long rivers: their entries and their outlines."""
-    rows = entries().filter(pc.is_in(entries()["kind"], pa.array(list(_SMALLEST_KM))))
+    kind = pc.if_else(pc.equal(entries()["place_id"], _ANTARCTICA), "country", entries()["kind"])
+    rows = entries().drop_columns("kind").append_column("kind", kind)
+    rows = rows.filter(pc.is_in(kind, pa.array(list(_SMALLEST_KM))))
     smallest = [_SMALLEST_KM[kind] for kind in rows["kind"].to_pylist()]
     rows = rows.filter(rows["radius_km"].to_numpy() >= smallest)
     shapes = outlines_of(rows)

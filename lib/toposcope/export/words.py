@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from toposcope.core.errors import InputError
-from toposcope.core.ragged import bounds_by_owner, ranks_within
-from toposcope.export.scanning import gather, positions, scan
+from toposcope.core.ragged import bounds_by_owner
+from toposcope.export.scanning import positions
 from toposcope.gazetteer.grid import Grid
 from toposcope.gazetteer.keys import name_of
 from toposcope.store.reading import Run
@@ -16,7 +16,6 @@ SMALLEST_SHARE = 0.001
 REGION_WORDS = 24
 SIMILAR_REGIONS = 8
 
-_MOST_SHARES = 3_000_000
 _SUGGESTIONS = 24
 
 
@@ -34,31 +33,6 @@ def word_map(run: Run, word: str) -> pa.Table:
     regions = run.arrow("regions", ["cell", "label"])
     rows = rows.append_column("label", regions["label"].take(_rows(rows["cell"], regions)))
     return rows.sort_by([(SHARE, "descending"), ("cell", "ascending")])
-
-
-def commonest_words(run: Run, limit: int) -> tuple[pa.Table, int]:
-    """The most used words in alphabetical order, with their counts, and the number of words."""
-    words = run.dataset("words")
-    order = [("count", "descending"), ("word", "ascending")]
-    best = words.schema.empty_table().select(["word", "count"])
-    for rows in scan(run, "words", best.column_names):
-        best = gather(iter([best, rows])).sort_by(order)[:limit]
-    return best.sort_by("word"), words.count_rows()
-
-
-def word_shares(run: Run, words: pa.ChunkedArray) -> pa.Table:
-    """The shares that are large enough to see. `word` is a position in `words`."""
-    visible = (pc.field("word") >= 0) & (pc.field("share") >= SMALLEST_SHARE)
-    batches = (
-        pa.table([positions(rows["word"], words), *rows.columns[1:]], ["word", "cell", "share"])
-        for rows in scan(run, "word_regions", ["word", "cell", SHARE])
-    )
-    shares = gather(rows.filter(visible) for rows in batches)
-    if len(shares) > _MOST_SHARES:  # The words that are spread most widely lose their faintest.
-        rank = ranks_within(shares["word"].to_numpy(), shares["share"].to_numpy())
-        deepest = np.searchsorted(np.cumsum(np.bincount(rank)), _MOST_SHARES, "right")
-        shares = shares.filter(rank < deepest)
-    return shares
 
 
 def suggested_words(run: Run) -> list[str]:

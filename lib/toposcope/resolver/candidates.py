@@ -58,13 +58,12 @@ class Candidates:
     cover: Indices
     corrections: Sequence[Correction]
 
-    def number(self, names: pa.ChunkedArray, doc_ids: pa.Array) -> Indices:
-        """The position in `names` of each name in its document, or -1 if it has no candidates."""
+    def number(self, names: pa.ChunkedArray, doc_ids: pa.Array, starts: Indices) -> Indices:
+        """The position in `names` of each mention's name, or -1 if it has no candidates."""
         if self.corrections:
             written = names.to_pylist()
-            rules = zip(
-                applying(self.corrections, doc_ids.to_pylist(), written), written, strict=True
-            )
+            found = applying(self.corrections, doc_ids.to_pylist(), written, starts.tolist())
+            rules = zip(found, written, strict=True)
             names = pa.array(
                 [name if at < 0 else _corrected(at) for at, name in rules], pa.string()
             )
@@ -78,6 +77,13 @@ class Candidates:
     def corrected(self) -> Mask:
         """Which candidates are a scholar's corrections."""
         return np.asarray(self.prominence == _CERTAIN)
+
+    @property
+    def corrected_alone(self) -> Mask:
+        """Which candidates are corrections of one mention."""
+        rules = (at for at, rule in enumerate(self.corrections) if rule.start_char is not None)
+        names = pa.array(map(_corrected, rules), pa.string())
+        return np.asarray(pc.is_in(self.table["toponym"], names))
 
     @property
     def fully_covered(self) -> Mask:

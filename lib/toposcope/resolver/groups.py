@@ -1,7 +1,7 @@
 """Groups of mentions that mean one place, and how the text qualifies them.
 
 A name keeps its meaning through a section of a few pages, unless the text qualifies it in two ways,
-as in "Portland, Maine" and "Portland, Oregon".
+as in "Portland, Maine" and "Portland, Oregon", or a correction sets one mention apart.
 """
 
 from typing import NamedTuple
@@ -69,7 +69,9 @@ def _divide(owner: Indices, lengths: Indices, parts: Floats) -> Indices:
 
 
 def group_mentions(shard: Shard, candidates: Candidates) -> Groups:
-    name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
+    name = candidates.number(
+        shard.mentions["name"], shard.mention_doc_ids(), shard.column("start_char")
+    )
     word, section = shard.column("word"), sections_of(shard)[shard.column("passage")]
     partner = np.minimum(np.arange(len(name)) + shard.column("to_partner"), len(name) - 1)
     qualified, orphan, loose = _qualifications(shard.column("link"), partner, name, candidates)
@@ -77,8 +79,10 @@ def group_mentions(shard: Shard, candidates: Candidates) -> Groups:
     qualifies = np.bincount(partner[firm], minlength=len(name)) > 0
     role = np.select([firm, qualifies], [word[partner], _QUALIFIER], _PLAIN)
     role = _adopt_roles(section * np.int64(len(shard.words)) + word, role)
-    order = np.lexsort((role, word, section))
-    is_new = np.diff([section[order], word[order], role[order]], prepend=-3).any(axis=0)
+    is_corrected = np.append(candidates.corrected[candidates.bounds[:-1]], False)[name]
+    keys = np.array([np.where(is_corrected, name, -1), role, word, section])
+    order = np.lexsort(keys)
+    is_new = np.diff(keys[:, order], prepend=-3).any(axis=0)
     of_mention, first = np.empty(len(order), np.int64), order[is_new]
     of_mention[order] = np.cumsum(is_new) - 1
     groups = _plain_groups(shard, candidates, name, first)
@@ -101,7 +105,9 @@ def group_mentions(shard: Shard, candidates: Candidates) -> Groups:
 
 def single_mentions(shard: Shard, candidates: Candidates) -> Groups:
     """Each mention as a group and a section of its own, as the published model has them."""
-    name = candidates.number(shard.mentions["name"], shard.mention_doc_ids())
+    name = candidates.number(
+        shard.mentions["name"], shard.mention_doc_ids(), shard.column("start_char")
+    )
     return _plain_groups(shard, candidates, name, np.arange(len(name)))
 
 

@@ -48,6 +48,8 @@ def find_neighbours(choices: Choices, hint_weight: float) -> Neighbours:
     first, last = (np.searchsorted(groups.section, groups.section, s) for s in ("left", "right"))
     weight = np.where(shard.column("aside"), _ASIDE_WEIGHT, 1.0)
     uses = np.bincount(groups.of_mention, weight, size)
+    if choices.candidates.corrections:  # An exception must not draw its namesakes along.
+        uses[choices.group[choices.candidates.corrected_alone[groups.candidate]]] = 0
     target, source, closeness = _close_mentions(shard)
     group = groups.of_mention[target]
     order, bounds = np.argsort(group, kind="stable"), bounds_by_owner(group, size)

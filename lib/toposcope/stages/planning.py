@@ -24,6 +24,7 @@ def make_plan(job: Job, stored: Collection | None, incoming: Incoming) -> Plan:
         "tagger": key_of(tagger_version(job.settings.tagging)),
         "gazetteer": incoming.gazetteers.fingerprint(),
         "model": key_of(asdict(model), FITTED, NARRATIVE),
+        "atlas": key_of(asdict(job.settings.atlas)),
         "toposcope": code_version(),
         "documents": index.result.name if changes.edits else before["documents"],
         "columns": key_of(index.result.facts["metadata"]),

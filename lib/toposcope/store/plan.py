@@ -9,7 +9,7 @@ from typing import Literal
 # rows are copied; all are sampled from the last run's counts; all are sampled from nothing.
 Sampling = Literal["none", "changed", "warm", "cold"]
 
-_NEED_NO_MODEL = {"rejects", "file names"}
+_NEED_NO_MODEL = {"rejects", "file names", "atlas"}
 _NEED_COLD_START = {"tagger", "gazetteer", "model", "fresh"}
 _MOST_CHANGE_FOR_WARM = 0.5
 

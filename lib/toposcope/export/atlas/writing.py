@@ -12,7 +12,9 @@ from typing import TextIO
 import jinja2
 import orjson
 
-from toposcope.export.atlas.chunks import Chunk, atlas_chunks
+from toposcope.export.atlas.chunks import atlas_chunks
+from toposcope.export.atlas.columns import Chunk
+from toposcope.export.atlas.settings import Extent, extent_of
 from toposcope.store.reading import Run
 
 _HERE = Path(__file__).parent
@@ -23,19 +25,25 @@ def write_folder(run: Run, folder: Path) -> None:
     """Write `index.html`, and in a folder beside it the chunks that it loads later."""
     data = folder / f"data-{run.run_id}"
     data.mkdir(parents=True, exist_ok=True)
-    scripts = _scripts(atlas_chunks(run))
+    scripts = _scripts(atlas_chunks(run, extent=extent_of(run)))
     with (folder / "index.html").open("w", encoding="utf-8") as page:
         _write_page(page, iter([next(scripts)]), {"folder": data.name})
     for name, script in scripts:
         (data / f"{name}.js").write_text(script)
 
 
-def write_file(run: Run, file: Path, document: str | None, word: str | None) -> None:
+def write_file(
+    run: Run, file: Path, document: str | None, word: str | None, extent: Extent | None = None
+) -> None:
     """Write the whole atlas as one file, which opens at the document or word if one is given."""
     opening = {"tab": "words", "word": word} if word else {}
     opening |= {"tab": "books", "book": document} if document is not None else {}
     with file.open("w", encoding="utf-8") as page:
-        _write_page(page, _scripts(atlas_chunks(run, document)), {"opening": opening})
+        _write_page(
+            page,
+            _scripts(atlas_chunks(run, document, extent or extent_of(run))),
+            {"opening": opening},
+        )
 
 
 def _write_page(
@@ -43,9 +51,18 @@ def _write_page(
 ) -> None:
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_HERE))
     templates.globals["source"] = lambda name: (_HERE / name).read_text("utf-8")
-    page.writelines(
-        templates.get_template("page/index.html").generate(scripts=scripts, options=options)
-    )
+    template = templates.get_template("page/index.html")
+    page.writelines(template.generate(scripts=scripts, options=options, modules=_modules()))
+
+
+def _modules() -> dict[str, str]:
+    """The page's import map. A page on a disk may import no file, so addresses hold the code."""
+    modules = {}
+    for file in sorted((_HERE / "page").rglob("*.js")):
+        name = f"atlas/{file.relative_to(_HERE / 'page').as_posix()}"
+        code = base64.b64encode(file.read_bytes() + f"//# sourceURL={name}".encode()).decode()
+        modules[name] = f"data:text/javascript;charset=utf-8;base64,{code}"
+    return modules
 
 
 def _scripts(chunks: Iterator[Chunk]) -> Iterator[tuple[str, str]]:

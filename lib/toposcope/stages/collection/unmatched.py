@@ -41,21 +41,34 @@ def unused_corrections(
     """A note on the corrections whose name neither the tagger nor the model has seen."""
     if not corrections:
         return []
-    names = tagged.select("doc_id", f.explode_outer("toponyms.text").alias("text"))
-    names = names.unionByName(mentions.select("doc_id", "text"))
+    names = tagged.select("doc_id", f.explode_outer("toponyms").alias("toponym"))
+    names = names.select("doc_id", "toponym.text", f.col("toponym.start").alias("start_char"))
+    names = names.unionByName(mentions.select("doc_id", "text", "start_char"))
     is_named = f.col("doc_id").isin([rule.doc_id for rule in corrections if rule.doc_id])
-    seen = names.select(f.when(is_named, f.col("doc_id")).otherwise("").alias("doc_id"), "text")
-    doc_ids, texts = seen.fillna("").distinct().toArrow().to_pydict().values()
-    used = {
-        *applying(corrections, doc_ids, texts),
-        *applying(corrections, [""] * len(texts), texts),
-    }
+    offsets = [rule.start_char for rule in corrections if rule.start_char is not None]
+    seen = names.select(
+        f.when(is_named, f.col("doc_id")).otherwise("").alias("doc_id"),
+        "text",
+        f.when(is_named & f.col("start_char").isin(offsets), f.col("start_char")).alias("start"),
+    )
+    doc_ids, texts, starts = seen.fillna("").distinct().toArrow().to_pydict().values()
+    nowhere, anywhere = [""] * len(texts), [None] * len(texts)
+    scopes = ((doc_ids, starts), (doc_ids, anywhere), (nowhere, anywhere))
+    used = {at for docs, own in scopes for at in applying(corrections, docs, texts, own)}
     near = {"": set(texts)}
     for doc_id, text in zip(doc_ids, texts, strict=True):
         near.setdefault(doc_id, set()).add(text)
-    rules = (rule for at, rule in enumerate(corrections) if at not in used and rule.doc_id in near)
-    unused = {rule.name: near[rule.doc_id] - {""} for rule in rules}
-    return unmatched_note("corrections whose name does not occur", unused)
+    rules = [rule for at, rule in enumerate(corrections) if at not in used and rule.doc_id in near]
+    unused = {rule.name: near[rule.doc_id] - {""} for rule in rules if rule.start_char is None}
+    moved: dict[str, set[str]] = {
+        f"{rule.name} at {rule.start_char} in {rule.doc_id}": set()
+        for rule in rules
+        if rule.start_char is not None
+    }
+    return [
+        *unmatched_note("corrections whose name does not occur", unused),
+        *unmatched_note("corrections whose name is not at their start_char", moved),
+    ]
 
 
 def unused_metadata(keys: Collection[str], origins: DataFrame) -> list[str]:
