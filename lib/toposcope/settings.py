@@ -158,14 +158,15 @@ def _known_key(written: str, types: Mapping[str, Any]) -> str:
 
 def _as_meant(value: Any, hint: Any) -> Any:
     """What was typed on a command line, read as TOML where the setting is not text."""
-    if not isinstance(value, str | Path) or hint is str:
-        return value
-    text, origin = str(value), get_origin(hint)
-    if origin is tuple:
-        if text.startswith("["):
-            return _parsed(text)
-        return [_as_meant(text, get_args(hint)[0])] if text else []
-    return text.lower() if origin is Literal else _parsed(text.lower())
+    value = str(value) if isinstance(value, Path) else value
+    if get_origin(hint) is tuple:
+        if isinstance(value, str):
+            value = _parsed(value) if value.startswith("[") else [value] * bool(value)
+        if isinstance(value, list | tuple):
+            return [_as_meant(item, get_args(hint)[0]) for item in value]
+    elif isinstance(value, str) and hint is not str:
+        return value.lower() if get_origin(hint) is Literal else _parsed(value.lower())
+    return value
 
 
 def _parsed(text: str) -> Any:

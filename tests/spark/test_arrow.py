@@ -5,7 +5,6 @@ import pytest
 from toposcope.spark.arrow import restore_nulls, to_frame
 
 
-@pytest.mark.filterwarnings("ignore:PySpark does not yet fully support pandas")
 @pytest.mark.parametrize("arrow", ["true", "false"])
 def test_a_missing_string_stays_null_however_the_frame_was_made(spark, arrow):
     session = spark.newSession()
