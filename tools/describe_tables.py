@@ -7,6 +7,7 @@ from toposcope.stages.tables import DERIVED
 
 PAGE = Path(__file__).parents[1] / "docs" / "tables.md"
 MARK = "<!-- From here on, tools/describe_tables.py writes this page. -->\n"
+POINT = "| `geometry` | binary | Its point as WKB, which makes the table GeoParquet. |"
 
 
 def page() -> str:
@@ -15,7 +16,7 @@ def page() -> str:
         lines += [f"## {table.name}", "", table.meaning, ""]
         lines += ["| column | type | meaning |", "|---|---|---|"]
         lines += [f"| `{name}` | {kind} | {meaning} |" for name, kind, meaning in table.columns]
-        lines.append("")
+        lines += [POINT] * table.has_points + [""]
     return "\n".join(lines)
 
 

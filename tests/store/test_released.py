@@ -8,6 +8,7 @@ import pytest
 
 import toposcope
 from toposcope.cli import main
+from toposcope.schema import TABLES
 
 
 @pytest.fixture
@@ -45,6 +46,11 @@ def test_it_opens_whole(released):
         "word map steamer",
         "place map Bergen",
         "corrections map",
+        "count map --by author --by year:decade --near Bergen --km 300",
+        "place map Bergen --by author",
+        "word map steamer --by author --where confidence>0.1",
+        "export map --to a.gpkg --layer mentions --near 60,5 --km 500",
+        "export map --to a.parquet",
         "export map --to a.kml",
         "export map --to a.geojson",
         "export map --to a.html",
@@ -64,6 +70,8 @@ def test_it_goes_on_nightly(released, spark):
     new = "texts/andes.txt", "We rode from Quito to Guayaquil.", None, None, None
     assert rows(run, "documents", *columns) == sorted([*before, new], key=str)
     assert corrected(run) == answers
+    for name in ("mentions", "places", "passages", "stops"):
+        assert run.dataset(name).schema.names == [*TABLES[name].schema.names, "geometry"]
     assert [run.manifest["changes"][kind] for kind in ("added", "changed", "unchanged")] == [
         1,
         0,

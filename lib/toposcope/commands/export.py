@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from toposcope.commands import filtering
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -10,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--to",
         metavar="FILE",
         required=True,
-        help="a .kml, .kmz, .geojson, .csv, .html, .png, .svg or .pdf file",
+        help="a .kml, .kmz, .geojson, .csv, .gpkg, .parquet, .html, .png, .svg or .pdf file",
     )
     add("--word", metavar="WORD", help="map one word")
     add("--document", "--book", metavar="ID", help="map one document: its id, or part of its title")
@@ -18,8 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--layer",
         metavar="NAME",
         type=str.lower,
-        help="for .geojson and .csv: places (default), areas, mentions, passages, documents, "
-        "routes or regions",
+        help="for .geojson, .csv, .gpkg and .parquet: places (default), areas, mentions, passages, "
+        "stops, documents, routes or regions",
     )
     add(
         "--text",
@@ -27,12 +29,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=str.lower,
         help="for .html: how much of the corpus to quote (default: as the run's atlas does)",
     )
+    filtering.add_filter_arguments(parser, "draw a panel for each group")
+    filtering.add_figure_arguments(parser)
 
 
 def execute(arguments: Namespace) -> None:
-    from toposcope.export.files import export
-    from toposcope.store.reading import open_run
+    from toposcope.results import open_results
 
-    run = open_run(arguments.directory)
-    export(run, arguments.to, arguments.layer, arguments.word, arguments.document, arguments.text)
+    asked = ("layer", "word", "document", "text", "by", "title", "extent")
+    options = {name: getattr(arguments, name) for name in asked}
+    filters = filtering.filter_options(arguments)
+    open_results(arguments.directory).export(arguments.to, **options, **filters)
     print(f"Wrote {arguments.to}")

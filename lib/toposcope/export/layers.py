@@ -1,4 +1,4 @@
-"""The layers that GeoJSON and CSV files hold. Each is complete, and is made a batch at a time."""
+"""The layers of GeoJSON, CSV, GeoPackage and GeoParquet. Each is made a batch at a time."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -13,8 +13,9 @@ from toposcope.core.ragged import bounds_by_owner
 from toposcope.export import words
 from toposcope.export.places import read_places
 from toposcope.export.routes import read_stops
-from toposcope.export.scanning import gather, scan
+from toposcope.export.scanning import columns_in, gather, scan
 from toposcope.export.shapes import extents_of, path_through
+from toposcope.schema.geometry import GEOMETRY
 from toposcope.store.reading import Run
 
 _ROUTES_AT_ONCE = 200_000
@@ -36,12 +37,22 @@ def word_layer(run: Run, word: str) -> Iterator[Features]:
 
 
 def _places(run: Run, document: str | None) -> Iterator[Features]:
-    yield Features(read_places(run, document))
+    yield Features(_described(run, read_places(run, document)))
+
+
+def _described(run: Run, places: pa.Table) -> pa.Table:
+    """The places with their divisions and spellings, where the run has those."""
+    more = columns_in(run, "places", ["admin1", "admin2", "names"])
+    known = run.arrow("places", ["place_id", *more])
+    rows = known.take(pc.index_in(places["place_id"], known["place_id"]))
+    for name in (name for name in more if name not in places.column_names):
+        places = places.append_column(name, rows[name])
+    return places
 
 
 def _areas(run: Run, document: str | None) -> Iterator[Features]:
     areas = read_places(run, document).filter(pc.field("is_area")).drop_columns("is_area")
-    yield Features(areas, extents_of(areas))
+    yield Features(_described(run, areas), extents_of(areas))
 
 
 def _table(name: str, *left_out: str) -> Layer:
@@ -54,7 +65,7 @@ def _table(name: str, *left_out: str) -> Layer:
 
 def _routes(run: Run, document: str | None) -> Iterator[Features]:
     documents = gather(scan(run, "documents", ["doc_id", "title"], document))
-    for first in range(0, len(documents), _ROUTES_AT_ONCE):
+    for first in range(0, max(len(documents), 1), _ROUTES_AT_ONCE):
         some = documents[first : first + _ROUTES_AT_ONCE]
         stops = read_stops(run, some["doc_id"].combine_chunks())
         bounds = bounds_by_owner(stops["doc"].to_numpy(), len(some))
@@ -78,10 +89,10 @@ def _regions(run: Run, document: str | None) -> Iterator[Features]:
 LAYERS: dict[str, Layer] = {
     "places": _places,
     "areas": _areas,
-    "mentions": _table("mentions"),
-    "passages": _table("passages"),
+    "mentions": _table("mentions", GEOMETRY),
+    "passages": _table("passages", GEOMETRY),
     "documents": _table("documents", "text"),
-    "stops": _table("stops"),
+    "stops": _table("stops", GEOMETRY),
     "routes": _routes,
     "regions": _regions,
 }

@@ -24,12 +24,18 @@ def read_places(run: Run, document: str | None = None, every: bool = False) -> p
         places = run.arrow("places", [*DESCRIPTION, "mentions", "documents"])
     else:
         mentions = gather(scan(run, "mentions", [*DESCRIPTION, "demonym", "listed"], document))
-        is_name = pc.invert(pc.or_(mentions["demonym"], mentions["listed"])).cast(pa.int64())
+        is_name = pc.invert(pc.or_(mentions["demonym"], mentions["listed"]))
+        # In a narrowed run, the filters have said what counts.
+        is_name = pc.or_(is_name, "narrowed" in run.manifest).cast(pa.int64())
         placed = mentions.append_column("named", is_name).filter(pc.field("place_id").is_valid())
         places = placed.group_by(DESCRIPTION).aggregate([("named", "sum")])
         places = places.rename_columns({"named_sum": "mentions"})
         places = places.append_column("documents", pa.array(np.ones(len(places), np.int64)))
     places = places if every else places.filter(pc.field("mentions") > 0)
+    return with_extents(places)
+
+
+def with_extents(places: pa.Table) -> pa.Table:
     radius = radii_km(places["place_id"])
     wide = pc.and_kleene(pc.greater(radius, _WIDEST_DOT_KM), pc.not_equal(places["kind"], "town"))
     is_area = pc.or_kleene(wide, pc.is_in(places["kind"], _ALWAYS_AREAS)).fill_null(False)

@@ -4,30 +4,21 @@ from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from toposcope.core.errors import InputError
 from toposcope.store.reading import Run
-
-_BATCH_BYTES = 16 << 20
-_BATCH_ROWS = 250_000
 
 
 def scan(
     run: Run, name: str, columns: Sequence[str], document: str | None = None
 ) -> Iterator[pa.Table]:
     """A table's rows, or one document's, in at least one batch. Books come a few at a time."""
-    table = run.dataset(name)
     read = list(dict.fromkeys([*columns, *(["doc_id"] if document is not None else [])]))
-    yield table.schema.empty_table().select(columns)
-    for fragment in table.get_fragments():
-        with fragment.open() as stream:
-            file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-            for batch in file.iter_batches(_batch_rows(file.metadata, read), columns=read):
-                rows = pa.table(batch)
-                if document is not None:
-                    rows = rows.filter(pc.equal(rows["doc_id"], document))
-                yield rows.select(columns)
+    yield run.dataset(name).schema.empty_table().select(columns)
+    for rows in run.batches(name, read):
+        if document is not None:
+            rows = rows.filter(pc.equal(rows["doc_id"], document))
+        yield rows.select(columns)
 
 
 def columns_in(run: Run, name: str, wanted: Sequence[str]) -> list[str]:
@@ -61,10 +52,3 @@ def find_document(run: Run, asked: str) -> tuple[str, str]:
         choices = "".join(f"\n  {row['doc_id']}  {row['title'] or ''}" for row in found)
         raise InputError(f"{asked!r} fits several documents; give one's id:{choices}")
     return found[0]["doc_id"], found[0]["title"] or found[0]["doc_id"]
-
-
-def _batch_rows(metadata: pq.FileMetaData, columns: Sequence[str]) -> int:
-    groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
-    chunks = (group.column(index) for group in groups for index in range(group.num_columns))
-    size = sum(chunk.total_uncompressed_size for chunk in chunks if chunk.path_in_schema in columns)
-    return int(min(max(1, _BATCH_BYTES * metadata.num_rows // max(size, 1)), _BATCH_ROWS))

@@ -1,7 +1,6 @@
 """A Matplotlib figure with a base map, framed around what it is to show."""
 
-import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,38 +14,65 @@ from matplotlib.patheffects import withStroke
 
 from toposcope.core.arrays import Floats, Shapes
 from toposcope.export import palette
+from toposcope.export.look import Extent, edges_of
 from toposcope.export.projection import EqualEarth
 from toposcope.export.shapes import base_map, narrowest_span
-from toposcope.export.text import printable
+from toposcope.export.text import printable, shortened
 
 _WIDTH, _TOP, _BOTTOM, _SIDE = 9.0, 0.7, 0.65, 0.15  # Inches.
+_GAP, _CAPTION = 0.1, 0.25  # Between panels, and above each.
 _FRAMED_SHARE = 0.97
 _WORLD_DEGREES = 230
 
 
 class Sheet:
-    """What is drawn later lies on top."""
+    """One map, or a panel with the same frame for each caption. What is drawn later lies on top."""
 
-    def __init__(self, lat: Floats, lon: Floats, weights: Floats) -> None:
-        self.projection, self.frame = _framing(lat, lon, weights)
+    def __init__(
+        self,
+        lat: Floats,
+        lon: Floats,
+        weights: Floats,
+        extent: Extent | None = None,
+        captions: Sequence[str] = ("",),
+    ) -> None:
+        framing = _framing(lat, lon, weights) if extent is None else _fixed_framing(extent)
+        self.projection, self.frame = framing
         left, bottom, right, top = self.frame.bounds
-        inner = _WIDTH - 2 * _SIDE
-        tall = inner * (top - bottom) / (right - left)
-        height = tall + _TOP + _BOTTOM
+        aspect, count = (top - bottom) / (right - left), len(captions)
+        columns = min(count, 2 if count == 4 or (aspect < 0.6 and count < 9) else 3)
+        self.scale, caption = 1 / columns, _CAPTION * any(captions)
+        wide = min((_WIDTH - 2 * _SIDE + _GAP) / columns - _GAP, _WIDTH / aspect)
+        tall = wide * aspect
+        height = -(-count // columns) * (tall + caption) + _TOP + _BOTTOM
         self.figure = Figure((_WIDTH, height), facecolor="white")
         self._renderer = FigureCanvasAgg(self.figure).get_renderer()
-        box = _SIDE / _WIDTH, _BOTTOM / height, inner / _WIDTH, tall / height
-        self.axes = self.figure.add_axes(box, xlim=(left, right), ylim=(bottom, top))
-        self.axes.set_axis_off()
-        self._legend_left = _SIDE / _WIDTH
-        self._add([self.projection.globe()], [palette.SEA], "none", 0)
+        self._legend_left, self._panels = _SIDE / _WIDTH, []
+        self._base_paths: dict[str, list[Path]] = {}
+        for at, text in enumerate(captions):
+            row, column = divmod(at, columns)
+            x, y = _SIDE + column * (wide + _GAP), height - _TOP - (row + 1) * (tall + caption)
+            box = x / _WIDTH, y / height, wide / _WIDTH, tall / height
+            self.axes = self.figure.add_axes(box, xlim=(left, right), ylim=(bottom, top))
+            self.axes.set_axis_off()
+            self.axes.set_title(
+                shortened(text, int(15 * wide)), loc="left", size=8, pad=3, parse_math=False
+            )
+            self._add([_path(self.projection.globe(), self.frame)], [palette.SEA], "none", 0)
+            self._panels.append(self.axes)
+
+    def each[Rows](self, panels: Iterable[Rows]) -> Iterator[Rows]:
+        """Turn to each panel in order, with what is to be drawn there."""
+        for axes, rows in zip(self._panels, panels, strict=True):
+            self.axes = axes
+            yield rows
 
     def land(self) -> None:
-        self.fill(_base("country"), [palette.GROUND], palette.BORDER)
+        self._add(self._base("country"), [palette.GROUND], palette.BORDER, 0.3)
 
     def waters(self) -> None:
-        self.fill(_base("lake"), [palette.WATER[1]])
-        self.stroke(_base("river"), [palette.WATER[4]], 0.3)
+        self._add(self._base("lake"), [palette.WATER[1]], "none", 0.3)
+        self._add(self._base("river"), "none", [palette.WATER[4]], 0.3)
 
     def fill(self, shapes: Shapes, fills: Any, edge: str = "none", opacity: float = 1) -> None:
         self._add(self._projected(shapes), fills, edge, 0.3, opacity)
@@ -101,26 +127,35 @@ class Sheet:
 
     def titled(self, title: str, note: str) -> Figure:
         left, inch = _SIDE / _WIDTH, 1 / self.figure.get_figheight()
-        title = textwrap.shorten(printable(title), 85, placeholder="…")
+        title = shortened(title)
         self.figure.text(left, 1 - 0.33 * inch, title, size=13, color=palette.INK, parse_math=False)
-        self.figure.text(left, 1 - 0.55 * inch, note, size=8, color="#555")
+        self.figure.text(
+            left, 1 - 0.55 * inch, printable(note), size=8, color="#555", parse_math=False
+        )
         credit = "Equal Earth projection. GeoNames (CC BY 4.0), Natural Earth."
         self.figure.text(1 - left, 1 - 0.55 * inch, credit, size=5.5, color="#777", ha="right")
         return self.figure
 
-    def _projected(self, shapes: Iterable[Any]) -> list[Any]:
-        return [None if shape is None else self.projection.shape(shape) for shape in shapes]
+    def _base(self, kind: str) -> list[Path]:
+        if kind not in self._base_paths:
+            rows, shapes = base_map()
+            self._base_paths[kind] = self._projected(shapes[rows["kind"].to_numpy() == kind])
+        return self._base_paths[kind]
 
-    def _add(self, shapes: list[Any], fill: Any, edge: Any, width: float, alpha: float = 1) -> None:
-        paths = [_path(shape, self.frame) for shape in shapes]
+    def _projected(self, shapes: Iterable[Any]) -> list[Path]:
+        projected = (None if shape is None else self.projection.shape(shape) for shape in shapes)
+        return [_path(shape, self.frame) for shape in projected]
+
+    def _add(self, paths: list[Path], fill: Any, edge: Any, width: float, alpha: float = 1) -> None:
         collection = PathCollection(paths, facecolors=fill, edgecolors=edge, linewidths=width)
         collection.set(alpha=alpha, transform=self.axes.transData, capstyle="round", zorder=1)
         self.axes.add_collection(collection, autolim=False)
 
 
-def _base(kind: str) -> Shapes:
-    rows, shapes = base_map()
-    return shapes[rows["kind"].to_numpy() == kind]
+def _fixed_framing(extent: Extent) -> tuple[EqualEarth, Any]:
+    west, south, east, north = edges_of(extent)
+    box = shapely.box((west - east) / 2, south, (east - west) / 2, north)
+    return EqualEarth(((west + east) / 2 + 180) % 360 - 180), EqualEarth().shape(box).envelope
 
 
 def _framing(lat: Floats, lon: Floats, weights: Floats) -> tuple[EqualEarth, Any]:

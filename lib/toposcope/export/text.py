@@ -16,6 +16,12 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
+def shortened(text: str, width: int = 85) -> str:
+    """A title or a label on one line."""
+    text = " ".join(printable(text).split())
+    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+
+
 def balloon_text(text: str) -> str:
     """Text as the HTML of a KML balloon, where `$[name]` would be replaced too."""
     return html.escape(printable(text), quote=False).replace("$[", "&#36;[")

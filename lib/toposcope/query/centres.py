@@ -6,7 +6,15 @@ import numpy as np
 
 from toposcope.core.arrays import Counts, Indices
 from toposcope.core.errors import InputError
-from toposcope.query.database import IS_PLACED, Database, Row, Source, names_of, users_query
+from toposcope.query.database import (
+    IS_PLACED,
+    Database,
+    Row,
+    Source,
+    identifier,
+    names_of,
+    users_query,
+)
 from toposcope.sphere import degrees_of, distance_km, unit_vectors
 
 _DATE_COLUMNS = ("year", "date", "published")
@@ -60,7 +68,7 @@ def centre(run: Source, *, by: str = "", where: str = "") -> list[Row]:
 def _grouping(db: Database, by: str) -> str:
     columns = {name.lower(): name for name in names_of(db.query("FROM documents LIMIT 0"))}
     if by.lower() in columns:
-        return '"' + columns[by.lower()].replace('"', '""') + '"'
+        return identifier(columns[by.lower()])
     if years := _PERIODS.get(by.lower()):
         dated = [name for name in _DATE_COLUMNS if name in columns]
         if not dated:

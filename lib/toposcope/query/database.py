@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from toposcope.core.errors import InputError
 from toposcope.gazetteer.grid import Grid
+from toposcope.sphere import EARTH_RADIUS_KM
 from toposcope.store.reading import Run, open_run
 from toposcope.words.distributions import Regions
 
@@ -23,6 +24,9 @@ Row = dict[str, Any]
 Source = Run | str | Path
 
 IS_PLACED = "doc_id IN (SELECT doc_id FROM passages WHERE cell IS NOT NULL)"
+_DISTANCE = f"""CREATE MACRO distance_km(lat1, lon1, lat2, lon2) AS
+    2 * {EARTH_RADIUS_KM} * asin(sqrt((1 - 1e-15) * (sin(radians(lat2 - lat1) / 2) ** 2
+    + cos(radians(lat1)) * cos(radians(lat2)) * sin(radians(lon2 - lon1) / 2) ** 2)))"""
 
 
 def literal(value: Any) -> str:
@@ -33,6 +37,11 @@ def literal(value: Any) -> str:
     if isinstance(value, int | np.integer):
         return str(value)
     return "(" + (", ".join(map(literal, value)) or "NULL") + ")"
+
+
+def identifier(name: str) -> str:
+    """A column's name as SQL."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 def names_of(result: Any) -> list[str]:
@@ -48,7 +57,22 @@ class Database:
         self.run = source if isinstance(source, Run) else open_run(source)
         self._connection = duckdb.connect(config={"autoinstall_known_extensions": "false"})
         self._connection.execute("SET enable_progress_bar = false")
+        self._connection.execute(_DISTANCE)
         self._unopened = set(self.run.tables)
+        self._columns: dict[str, dict[str, str]] = {}
+
+    def register(self, name: str, rows: Any) -> None:
+        self._connection.register(name, rows)
+
+    def columns(self, table: str) -> dict[str, str]:
+        """A table's columns with their types, but not the `geometry` that repeats its points."""
+        if table not in self._columns:
+            described = self.query(f"DESCRIBE {table}").fetchall()
+            is_ours = table != "documents"
+            self._columns[table] = {
+                name: kind for name, kind, *_ in described if not (is_ours and name == "geometry")
+            }
+        return self._columns[table]
 
     def open(self, names: set[str]) -> None:
         for name in names & self._unopened:
@@ -72,6 +96,10 @@ class Database:
         result = self.query(text, **values)
         names = names_of(result)
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def arrow(self, text: str) -> Any:
+        """The answer as an Arrow table. Its tables are open, as those of a `Selection` are."""
+        return self._connection.sql(text).to_arrow_table()
 
     def arrays(self, text: str, **values: Any) -> list[NDArray[Any]]:
         return list(self.query(text, **values).fetchnumpy().values())
@@ -97,11 +125,11 @@ class Database:
 
 
 @contextmanager
-def users_query(db: Database) -> Iterator[None]:
+def users_query(db: Database, open_all: bool = True) -> Iterator[None]:
     """Report DuckDB's objections to SQL that the user wrote as errors of input."""
     import duckdb
 
-    db.open(set(db.run.tables))
+    db.open(set(db.run.tables) if open_all else set())
     try:
         yield
     except duckdb.Error as error:
@@ -118,7 +146,8 @@ def sql(run: Source, query: str) -> pd.DataFrame:
     run : Run, str or Path
         A published run, or its folder.
     query : str
-        Each table goes by its name in `docs/tables.md`.
+        Each table goes by its name in `docs/tables.md`. `distance_km(lat1, lon1, lat2, lon2)` is
+        the great-circle distance.
 
     Returns
     -------

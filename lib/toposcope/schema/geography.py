@@ -1,5 +1,7 @@
 """The tables about where names, passages and documents are."""
 
+import pyarrow as pa
+
 from toposcope.schema.table import FLAG, INT, LONG, REAL, TEXT, Table
 
 _DOC_ID = ("doc_id", TEXT, "The document.")
@@ -58,6 +60,7 @@ MENTIONS = Table(
         ("page", TEXT, "The printed page, where the source marks pages."),
         _PASSAGE,
     ),
+    has_points=True,
 )
 RUNNERS_UP = Table(
     "runners_up",
@@ -102,6 +105,7 @@ PASSAGES = Table(
         ("chapter", TEXT, "The heading of its chapter, if it is in one."),
         ("confidence", REAL, "The probability that it is set within 161 km of that point."),
     ),
+    has_points=True,
 )
 STOPS = Table(
     "stops",
@@ -117,6 +121,7 @@ STOPS = Table(
         ("passages", INT, "How many passages it is from there to the next stop."),
         ("confidence", REAL, "How likely one of its mentions is to show the traveller there."),
     ),
+    has_points=True,
 )
 PLACES = Table(
     "places",
@@ -129,7 +134,9 @@ PLACES = Table(
         ("mentions", LONG, "How often it is named, apart from demonyms and index entries."),
         ("documents", LONG, "In how many documents."),
         ("demonyms", LONG, "How often a word such as Kenyan stands for it, outside an index."),
+        ("names", pa.list_(TEXT), "Its names as the corpus writes them, the commonest first."),
     ),
+    has_points=True,
 )
 PASSAGE_REGIONS = Table(
     "passage_regions", "Each passage's distribution over regions.", (_DOC_ID, _SPAN[0], *_SHARE)

@@ -15,6 +15,7 @@ class Table:
     name: str
     meaning: str
     columns: tuple[tuple[str, pa.DataType, str], ...]  # Name, type and meaning.
+    has_points: bool = False  # Whether its files also get a `geometry`, from `lat` and `lon`.
 
     @cached_property
     def schema(self) -> pa.Schema:

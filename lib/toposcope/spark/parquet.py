@@ -24,8 +24,12 @@ _BLOBS = {
 
 def save_frame(frame: DataFrame, folder: Location) -> DataFrame:
     """Add a DataFrame to a folder and return all that is stored there, which cuts its lineage."""
-    frame.write.options(**(_NO_CRC_FILES if folder.is_local else {})).parquet(folder.uri, "append")
+    append_frame(frame, folder)
     return load_frame(frame.sparkSession, folder, frame.schema)
+
+
+def append_frame(frame: DataFrame, folder: Location) -> None:
+    frame.write.options(**(_NO_CRC_FILES if folder.is_local else {})).parquet(folder.uri, "append")
 
 
 def save_blobs(frame: DataFrame, folder: Location) -> None:

@@ -8,6 +8,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as f
 
+from toposcope.schema import TABLES
 from toposcope.schema.corpus import DOCUMENTS
 from toposcope.schema.geography import (
     DOCUMENT_LOCATIONS,
@@ -16,11 +17,13 @@ from toposcope.schema.geography import (
     PLACES,
     TRACE,
 )
-from toposcope.spark.parquet import save_frame
+from toposcope.schema.geometry import with_points
+from toposcope.spark.parquet import append_frame, load_frame
 from toposcope.stages.doubtful_names import doubtful_names
 from toposcope.stages.metadata import metadata_columns
 from toposcope.stages.sampling.distributed import Model
 from toposcope.stages.unchanged import UnchangedRows
+from toposcope.store.points import add_points
 from toposcope.store.runs import Draft
 
 
@@ -55,11 +58,16 @@ def write_table(
     draft: Draft, name: str, rows: DataFrame | pa.Table, copied: UnchangedRows | None = None
 ) -> Any:
     """Write a table of `rows` and the `copied` ones, and return it as it is stored."""
+    has_points = name in TABLES and TABLES[name].has_points
     if isinstance(rows, pa.Table):
-        draft.write_arrow(name, rows)
+        draft.write_arrow(name, with_points(rows) if has_points else rows)
         return rows
     folder = draft.add_table(name)
-    return save_frame(copied.add_to(name, rows, folder) if copied else rows, folder)
+    rows = copied.add_to(name, rows, folder) if copied else rows
+    append_frame(rows, folder)
+    if has_points:
+        add_points(folder)
+    return load_frame(rows.sparkSession, folder, rows.schema)
 
 
 def _documents(tagged: DataFrame, metadata: Mapping[str, str], locations: DataFrame) -> DataFrame:
@@ -69,18 +77,27 @@ def _documents(tagged: DataFrame, metadata: Mapping[str, str], locations: DataFr
 
 
 def _places(mentions: DataFrame) -> pa.Table:
-    counts = "mentions", "documents", "demonyms"
-    described = [f.min(name).alias(name) for name in PLACES.schema.names[1:] if name not in counts]
+    own = "place_id", "mentions", "documents", "demonyms", "names"
+    described = [f.min(name).alias(name) for name in PLACES.schema.names if name not in own]
     is_name = ~f.col("demonym") & ~f.col("listed")
     counted = (
         f.count_if(is_name).alias("mentions"),
         f.count_distinct(f.when(is_name, f.col("doc_id"))).alias("documents"),
         f.count_if(f.col("demonym") & ~f.col("listed")).alias("demonyms"),
     )
-    places = mentions.where(f.col("resolved_to") == "place").groupBy("place_id")
-    rows = places.agg(*described, *counted).select(*PLACES.schema.names).toArrow()
+    placed = mentions.where(f.col("resolved_to") == "place")
+    places = placed.groupBy("place_id").agg(*described, *counted).join(_names(placed), "place_id")
+    rows = places.select(*PLACES.schema.names).toArrow()
     rows = rows.cast(PLACES.schema)
     return rows.sort_by([("mentions", "descending"), ("place_id", "ascending")])
+
+
+def _names(mentions: DataFrame) -> DataFrame:
+    """Each place's spellings, without their line breaks. One with only demonyms has none."""
+    written = f.when(~f.col("demonym"), f.trim(f.regexp_replace("text", r"[\s_]+", " ")))
+    spellings = mentions.groupBy("place_id", written.alias("written")).count()
+    ranked = f.sort_array(f.collect_list(f.struct(-f.col("count"), "written")))
+    return spellings.groupBy("place_id").agg(f.array_compact(ranked["written"]).alias("names"))
 
 
 # Each table that follows from others: its schema, its function, and the tables that it takes.

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +14,13 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
     import pyarrow.dataset as ds
+    import pyarrow.parquet as pq
 
 FORMAT_VERSION = 1
 POINTER = "latest.json"
+
+_BATCH_BYTES = 16 << 20
+_BATCH_ROWS = 250_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,20 @@ class Run:
 
         filesystem, path = self._present(name).resolve()
         return ds.dataset(path, filesystem=filesystem, format="parquet")
+
+    def batches(self, name: str, columns: Sequence[str]) -> Iterator[pa.Table]:
+        """Some columns of a table, a few megabytes at a time. Books come a few at a time."""
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        folder = self._present(name)
+        for part in (part for part in folder.entries() if part.endswith(".parquet")):
+            with (folder / part).open_input() as stream:
+                file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+                for batch in file.iter_batches(
+                    _batch_rows(file.metadata, columns), columns=columns
+                ):
+                    yield pa.Table.from_batches([batch]).select(columns)
 
     def arrow(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """A table, or some of its columns, in Arrow."""
@@ -114,3 +133,10 @@ def to_pandas(table: pa.Table) -> pd.DataFrame:
         if column.null_count and str(column.type).startswith("int"):
             frame.isetitem(at, pd.Int64Dtype().__from_arrow__(column))
     return frame
+
+
+def _batch_rows(metadata: pq.FileMetaData, columns: Sequence[str]) -> int:
+    groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
+    chunks = (group.column(index) for group in groups for index in range(group.num_columns))
+    size = sum(chunk.total_uncompressed_size for chunk in chunks if chunk.path_in_schema in columns)
+    return int(min(max(1, _BATCH_BYTES * metadata.num_rows // max(size, 1)), _BATCH_ROWS))

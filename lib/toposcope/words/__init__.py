@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 _PUBLIC = {
+    "Filters": "filters",
     "PlaceReport": "places",
     "Vectors": "similarity",
     "WordReport": "reports",

@@ -1,7 +1,5 @@
 """From a tally to the tables about regions and their words. No Spark."""
 
-import json
-
 import numpy as np
 import pyarrow as pa
 import shapely
@@ -11,6 +9,7 @@ from toposcope.core.arrays import Floats, Indices
 from toposcope.core.ragged import owners_of, ranks_within
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.grid import Grid
+from toposcope.schema.geometry import as_geoparquet
 from toposcope.schema.words import (
     PLACE_REGIONS,
     REGION_WORDS,
@@ -28,11 +27,6 @@ from toposcope.words.tally import ONE, Tally, pruned
 _LISTED_WORDS = 50
 _PROFILE_WORDS = 300
 _LISTED_REGIONS = 10
-_GEOPARQUET = {
-    "version": "1.1.0",
-    "primary_column": "geometry",
-    "columns": {"geometry": {"encoding": "WKB", "geometry_types": ["Polygon"]}},
-}
 
 
 def word_tables(
@@ -62,8 +56,7 @@ def word_tables(
         | {"divergence": divergence},
     }
     tables = {table.name: table.of(columns) for table, columns in rows.items()}
-    geo = {"geo": json.dumps(_GEOPARQUET)}
-    return tables | {REGIONS.name: tables[REGIONS.name].replace_schema_metadata(geo)}
+    return tables | {REGIONS.name: as_geoparquet(tables[REGIONS.name], ["Polygon"])}
 
 
 def _located(regions: Regions, region: Indices) -> dict[str, pa.Array]:
