@@ -19,6 +19,11 @@ sql 'SELECT country, count(*) FROM mentions GROUP BY 1'
 word camel
 word 'ship of the desert'
 place Cairo
+count --by country --by admin1
+count --by title --near Cairo --km 200
+count --by country --to countries.png
+place Japan --by title
+word camel --by title
 similar camel
 locate 'The gondola slid past the palace'
 centre --by doc_id
@@ -30,6 +35,9 @@ export --to mentions.csv --layer mentions
 export --to places.geojson
 export --to mentions.geojson --layer mentions
 export --to routes.geojson --layer routes
+export --to places.gpkg --where 'confidence > 0.8'
+export --to mentions.gpkg --layer mentions
+export --to mentions.parquet --layer mentions
 export --to places.kmz
 export --to camel.kml --word camel
 export --to atlas.html

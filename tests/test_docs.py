@@ -83,7 +83,9 @@ def test_the_commands_that_read_a_run_work_on_the_demo(repository):
 
 
 @pytest.mark.usefixtures("after_make_demo")
-@pytest.mark.parametrize("page", ["README.md", "docs/model.md", "docs/tables.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/model.md", "docs/tables.md", "docs/questions.md"]
+)
 def test_python_examples_run(repository, page):
     (code,) = blocks(repository / page, "python")
     names = {}
