@@ -84,7 +84,12 @@ def news(tmp_path_factory):
         day += datetime.timedelta(draw.randrange(40))
         text = write_document(rows, places, f"d{number:03}", author, draw)
         rows["documents"].append({"doc_id": f"d{number:03}", "text": text, "lat": 1.0, "lon": 2.0})
-        typed = {"dotted": f"{day:%d.%m.%Y}", "spelt": f"{day:%B %d, %Y}", "unclear": "01/02/2026"}
+        typed = {
+            "dotted": f"{day:%d.%m.%Y}",
+            "spelt": f"{day:%B %d, %Y}",
+            "unclear": "01/02/2026",
+            "rough": f"{day:%B %Y}",
+        }
         own.append({"author": author, "date": day, "country": "own", 'a "b': number % 2} | typed)
     for name, place in places.items():
         rows["places"].append(place | {"mentions": 1, "documents": 1, "names": [name]})

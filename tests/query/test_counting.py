@@ -33,6 +33,13 @@ def test_periods_of_dates_and_of_text(news, column, period, form):
     assert dict(zip(counted.iloc[:, 0].map(str), counted.mentions, strict=True)) == expected
 
 
+def test_a_date_without_a_day_has_a_month_and_no_week(news):
+    months = news.run.count(["rough:month", "date:month"])
+    assert months["rough:month"].tolist() == months["date:month"].tolist() == ["2025-12", "2026-01"]
+    with pytest.raises(InputError, match="gives no week"):
+        news.run.count("rough:week")
+
+
 def test_only_conditions_on_documents_narrow_the_words_of_a_rate(news):
     (row,) = news.run.count(
         where="author = 'Cy' AND (name = 'Kyoto' AND confidence > 0.2)"

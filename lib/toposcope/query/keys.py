@@ -1,7 +1,9 @@
 """What answers are grouped by: a column, or the period in which a date lies."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from toposcope.core.errors import InputError
 from toposcope.query.database import Database, identifier, literal
@@ -13,10 +15,6 @@ PERIODS = {
     "year": "year({})",
     "decade": "year({}) // 10 * 10",
 }
-
-_SPELT = ["%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%B %d %Y", "%b %d %Y", "%Y%m%d"]
-_MONTHS = ["%Y-%m", "%B %Y", "%b %Y"]
-_NUMBERS = r"^(\d\d?)([./-])(\d\d?)[./-](\d{4})\b"
 
 
 @dataclass(frozen=True)
@@ -82,21 +80,28 @@ def _date_in_text(db: Database, table: str, column: str, period: str) -> str:
     if period in ("year", "decade"):
         year = rf"regexp_extract({text}, '(?:^|\D)(\d{{4}})(?:\D|$|\d{{4}}$)', 1)"
         return f"make_date(try_cast({year} AS INT), 1, 1)"
-    numbers = f"regexp_extract({text}, {literal(_NUMBERS)}, ['a', 'sign', 'b', 'year'])"
-    ((found, day_first, month_first),) = db.query(
-        f"""SELECT count(*), bool_or(n.a::INT > 12 OR n.sign = '.'), bool_or(n.b::INT > 12)
-        FROM (SELECT {numbers} AS n FROM {table}) WHERE n.a != ''"""
-    ).fetchall()
-    if found and day_first == month_first:
+    is_iso = rf"regexp_matches({text}, '^\d{{4}}-\d\d-\d\d')"
+    (others,) = db.arrays(f"SELECT DISTINCT {text} FROM {table} WHERE NOT {is_iso}")
+    dates = _parse_dates(others.tolist(), column, period == "month")
+    lookup = identifier(f"{table}.{column}:{period}")
+    pairs = ", ".join(literal([typed, str(day)[:10]]) for typed, day in dates.items())
+    db.query(f"CREATE OR REPLACE TEMP TABLE {lookup} AS VALUES {pairs or "('', '')"}")
+    spelt = f"(SELECT _day FROM {lookup} AS _dates(_typed, _day) WHERE _typed = {text})"
+    return f"try_cast(if({is_iso}, {text}[:10], {spelt}) AS DATE)"
+
+
+def _parse_dates(texts: list[str], column: str, takes_months: bool) -> dict[str, date]:
+    """The dates among some texts, with the day or the month first, as more of them allow."""
+    from toposcope.corpus.dates import parse_date
+
+    def parsed(text: str, day_first: bool) -> date | None:
+        text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
+        whole = f"{text}-01" if re.fullmatch(r"\d{4}-\d\d?", text) else f"1 {text}"
+        return parse_date(text, day_first) or (parse_date(whole, True) if takes_months else None)
+
+    one, other = ({t: day for t in texts if (day := parsed(t, first))} for first in (True, False))
+    if one != other and len(one) == len(other):
         raise InputError(
             f"the dates in {column} could have the day or the month first; write them as 1851-03-02"
         )
-    order = r"\4-\3-\1" if day_first else r"\4-\1-\3"
-    ordered = f"regexp_replace({text}, {literal(_NUMBERS + '.*')}, {literal(order)})"
-    spellings = ", ".join(map(literal, _SPELT + _MONTHS * (period == "month")))
-    is_whole = rf"regexp_matches({ordered}, '^\d{{4}}\D\d\d?\D\d')"
-    exact = f"if({is_whole}, try_cast({ordered} AS DATE), NULL)"
-    spelt = (
-        rf"if(regexp_full_match({text}, '\d{{1,7}}'), NULL, try_strptime({text}, [{spellings}]))"
-    )
-    return f"coalesce({exact}, {spelt}::DATE)"
+    return max(one, other, key=len)
