@@ -8,7 +8,6 @@ import argparse
 import gzip
 import json
 import os
-import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -26,16 +25,9 @@ from toposcope.tagging.taggers import tag_batch
 
 REPOSITORY = Path(__file__).parents[1]
 DATA = REPOSITORY.parent / "shared" / "data"
-SETS = (
-    "lgl",
-    "geovirus",
-    "italy_travel",
-    "topres19th",
-    "hipe2020_de",
-    "humboldt_de",
-    "geochave_pt",
-)
-sys.path.append(str(REPOSITORY / "tools" / "tagger"))
+SETS = """lgl geovirus italy_travel topres19th lgl:lower geovirus:lower hipe2020_de humboldt_de
+geochave_pt wikineural_fr wikineural_es wikineural_it wikineural_nl hipe2020_fr newseye_fr
+europeana_fr europeana_nl kind_it""".split()
 
 Answer = dict[str, Any]  # `seconds`, and for each text its `entities`: start, end and label.
 
@@ -57,15 +49,19 @@ def own(tagger: str, texts: list[str], language: str) -> Answer:
 
 
 def peer(name: str, cache: Path, texts: list[str], language: str) -> Answer:
-    import teachers
+    import peer_taggers as peers
 
-    model = teachers.bert(cache) if name == "bert" else teachers.spacy_model(MODELS[language])
+    model = (
+        peers.bert(cache)
+        if name == "bert"
+        else peers.spacy_model(MODELS[language].replace("_sm", "_md"))
+    )
     began = time.process_time()
     entities = [
         [
             (offset + start, offset + end, label)
-            for offset, piece in (teachers.pieces(text) if name == "bert" else [(0, text)])
-            for start, end, label in teachers.entities(model(piece))
+            for offset, piece in (peers.pieces(text) if name == "bert" else [(0, text)])
+            for start, end, label in peers.entities(model(piece))
         ]
         for text in texts
     ]
@@ -103,13 +99,17 @@ def main() -> None:
     if not DATA.is_dir():
         print(f"skipped: there is no {DATA}")
         return
-    print(f"{'set':14}{'tagger':22}{'F1':>7}{'places':>8}{'no dem.':>8}{'words/s':>11}")
+    print(f"{'set':16}{'tagger':22}{'F1':>7}{'places':>8}{'no dem.':>8}{'words/s':>11}")
     for name in arguments.sets:
-        with gzip.open(next(DATA.glob(f"*/{name}.jsonl.gz")), "rt") as lines:
+        with gzip.open(next(DATA.glob(f"*/{name.removesuffix(':lower')}.jsonl.gz")), "rt") as lines:
             rows = list(map(json.loads, lines))
+        if name.startswith(("newseye", "europeana")):
+            rows = rows[1::2]  # The built-in tagger was trained on the other half.
         texts, language = [row["text"] for row in rows], rows[0]["lang"]
+        if name.endswith(":lower"):
+            texts = [text.lower() for text in texts]
         others = {"spacy": ("spacy", partial(peer, "spacy", arguments.cache))}
-        if language == "en":
+        if language == "en" and not name.endswith(":lower"):  # This BERT is a cased one.
             others["bert"] = "onnxruntime", partial(peer, "bert", arguments.cache)
         if arguments.optional and language == "en":
             others["tagger-spacy"] = "spacy", partial(own, "spacy")
@@ -121,12 +121,12 @@ def main() -> None:
         words = sum(len(text.split()) for text in texts)
         for tagger, found in answers.items():
             if found is None:
-                print(f"{name:14}{tagger:22} not installed")
+                print(f"{name:16}{tagger:22} not installed")
                 continue
             f1 = scores(rows, found | {"ours": tagger not in ("spacy", "bert")})
             speed = words / found["seconds"]
             print(
-                f"{name:14}{tagger:22}{f1[0]:7.3f}{f1[1]:8.3f}{f1[2]:8.3f}{speed:11,.0f}",
+                f"{name:16}{tagger:22}{f1[0]:7.3f}{f1[1]:8.3f}{f1[2]:8.3f}{speed:11,.0f}",
                 flush=True,
             )
 

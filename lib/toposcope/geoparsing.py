@@ -1,6 +1,7 @@
 """The tagger and the model in this process, for texts in memory. No JVM."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +26,7 @@ from toposcope.sampler.settings import ModelSettings
 from toposcope.schema.geography import MENTIONS
 from toposcope.store.reading import Run, open_run, to_pandas
 from toposcope.tagging.amending import amend_batch
+from toposcope.tagging.notes import tagging_notes
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import tag_batch
 
@@ -121,6 +123,8 @@ def _geoparse(
     documents: pa.RecordBatch, tagging: TaggingSettings, gazetteers: Gazetteers, prior: Run | None
 ) -> pa.Table:
     tagged = tag_batch(documents, tagging)
+    for note in tagging_notes(Counter(tagged["language"].to_pylist()), tagging):
+        warnings.warn(note, skip_file_prefixes=(str(Path(__file__).parent),), stacklevel=2)
     if gazetteers.corrections or gazetteers.new_names:
         tagged = amend_batch(tagged, gazetteers.new_names, gazetteers.corrections, add=True)
     shard = build_shard(0, pa.table(tagged), ModelSettings.passage_words)

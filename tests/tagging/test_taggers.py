@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from toposcope.core.errors import InputError
 from toposcope.corpus.documents import Document, Span
-from toposcope.stages.tagging import spark_properties, tagging_notes
+from toposcope.stages.tagging import spark_properties
 from toposcope.tagging import entities
+from toposcope.tagging.notes import tagging_notes
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.taggers import tagger_version
 
@@ -16,6 +17,9 @@ def test_languages_are_detected(tag):
         "de": "Wir sind mit dem Zug nach Wien gefahren.",
         "pt": "Não fomos ao Porto porque estava a chover.",
         "es": "El tren sale de la estación y llega por la noche a los pueblos del sur.",
+        "fr": "Nous partons de Lyon.",
+        "it": "Domani andiamo a Roma con gli amici.",
+        "nl": "Wij gaan morgen naar Gent.",
         "und": "Мы приехали в Москву вечером.",
     }
     assert [row["language"] for row in tag(texts.values())] == list(texts)
@@ -54,10 +58,10 @@ def test_a_folder_without_a_model_is_refused(tag, tmp_path, tagger, module):
 
 
 def test_the_run_says_which_languages_fell_back():
-    [note] = tagging_notes({"en": 5, "fr": 2, "und": 1}, TaggingSettings())
-    assert note.startswith("3 documents in fr, an unknown language were tagged by the gazetteer")
+    [note] = tagging_notes({"en": 5, "fr": 4, "sv": 2, "und": 1}, TaggingSettings())
+    assert note.startswith("3 documents in sv, an unknown language were tagged by the gazetteer")
     assert tagging_notes({"en": 5, "de": 1}, TaggingSettings()) == []
-    assert tagging_notes({"fr": 5}, TaggingSettings("given")) == []
+    assert tagging_notes({"sv": 5}, TaggingSettings("given")) == []
 
 
 def test_the_version_follows_a_model_folder(tmp_path):

@@ -1,37 +1,34 @@
-"""Turning the teachers' labels into toposcope's.
+"""Turning the teachers' entities into toposcope's labels.
 
-The teachers learned from newswire, where a town may be a football team and "Ohio" in "Ohio State
-Patrol" is no place. They are also unsteady from one sentence to the next.
+A book's model-labelled names overrule its teacher. For the other names, all their uses in the text
+have a say, and what stays doubtful is left out of training.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from examples import NOT_PLACE, UNSURE, Example, Segment, Sentence, segments, tally
+from examples import NOT_PLACE, UNSURE, Example, Span, sentences
+from texts import Entity, Text, book_names
 
+from toposcope import languages
 from toposcope.tagging.builtin import known
-from toposcope.tagging.builtin.words import GENERICS
-
-Tally = dict[str, Counter[str]]
 
 _TITLE = re.compile(
-    r"\b(Mrs?|Dr|Sir|Lord|Lady|Miss|Capt(ain)?|Col(onel)?|Gen(eral)?|King"
+    r"\b(Mrs?|Dr|Sir|Lord|Lady|Miss|Capt(ain)?|Col(onel)?|Gen(eral)?|King|Queen"
     r"|(Duke|Duchess|Earl|Countess|Marquis|Prince|Princess) of)\.? $"
 )
-_ARTICLE = re.compile(r"\b(d(e[mnrs]|ie|as)|im|vom|zu[mr]) $", re.IGNORECASE)
-_GENERIC = re.compile(r"[- ](county|creek|lane|parish|river|road|square|street)\b", re.IGNORECASE)
-_BEFORE_LANGUAGE = re.compile(r"\b(in|into|speaks?|spoke|speaking|spoken|broken|good|learn) $")
-_NAME = re.compile(r"(?:[A-Z]\.){2,}|[A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)*")
-_BEFORE_PLACE = {
-    "de": re.compile(r"\b(in|nach|aus|von|bei|bey|über|zu|gegen|und) $", re.IGNORECASE),
-    "pt": re.compile(r"\b(em|de|para|na|no|da|do|a|até|e) $", re.IGNORECASE),
-}
-_BEFORE_NOUN = re.compile(
-    r"\b((k?ein|dies|jen|jed|[ms]ein|ihr|unser|einig|all|viel|groß|klein|solch)(e[mnrs]?)?"
-    r"|uma?|su[ao]s?|seus?|est[ae]s?|minha|meu|noss[ao]) $"
-)
-
+_GENERIC = (
+    "Bay Bridge Canyon Cove Creek Desert Falls Fiord Fjord Glacier Gulch Harbour Harbor Hills "
+    "Island Islands Lagoon Lake Mountain Mountains Park Pass Peak Plain Plains Range River Road "
+    "Sound Spring Springs Strait Straits Street Valley"
+).replace(" ", "|")
+_ENDING = re.compile(rf"(?:['’]s)? (?:{_GENERIC})\b(?! [A-Z])")
+_FEATURE = re.compile(rf"(?:Mount|Lake|Cape|Fort|Port) [A-Z]\w+|[A-Z][\w'’]+ (?:{_GENERIC})")
+_CAPITALISED = re.compile(r"\b[A-ZÀ-ÖØ-Þ]\w+(?:-\w+)*")
+_GOLD_PART = re.compile(r"(?:the )?([^\W\d_][^,\d]*(?<![\s:;]))")
+_BY_KIND = {"place": "LOC", "person": "PER", "people": "MISC", "other": NOT_PLACE, "word": "O"}
+_BY_KIND |= {"demonym": "DEM", "fragment": UNSURE}
 
 _codes: dict[str, int] = {}
 
@@ -44,7 +41,7 @@ def look_up(names: Iterable[str]) -> None:
 
 def code(name: str) -> int:
     if name not in _codes:
-        _codes[name] = int(known.codes_of([name])[0])
+        look_up([name])
     return _codes[name]
 
 
@@ -53,178 +50,124 @@ def prominence(name: str) -> int:
     return 0 if code(name) & known.PLURAL else code(name) >> known.LEVEL_SHIFT & 7
 
 
-def relabel(examples: list[Example]) -> list[Example]:
-    """All of these examples must be in one language."""
-    everywhere = tally(examples)
-    text = " ".join(text for e in examples for s in e.sentences for text, _ in s[::2])
-    names = {text for e in examples for s in e.sentences for text, _ in s[1::2]}
-    look_up([*names, *_NAME.findall(text)])
-    look_up(name[: gap.start()] for name in names for gap in re.finditer(" ", name))
-    lower = Counter(re.findall(r"\b[a-zà-ÿ]+", text))
-    nouns = _nouns(example for example in examples if example.language != "en")
-    common = {word for word, n in (lower + nouns).items() if n > 2 * everywhere[word]["LOC"]}
-    common |= {word for word, n in nouns.items() if 3 * n > 2 * everywhere[word]["LOC"]}
+class Conventions:
+    """The labels of one language's texts. `common` has the words that are mostly in lower case."""
 
-    def relabelled(example: Example) -> list[Sentence]:
-        if example.source == "wotr":
-            return [_complete(one, everywhere) for one in example.sentences]
-        if example.language != "en":
-            return [
-                _foreign(one, example.language, everywhere, common) for one in example.sentences
-            ]
-        here = tally([example])
-        return [_english(one, here, everywhere, common) for one in example.sentences]
+    def __init__(self, language: str, common: set[str]) -> None:
+        self.language, self.common, self.books = language, common, book_names(language)
+        self.demonyms = languages.demonyms(language)
+        locatives = (
+            "at in near"
+            if language == "en"
+            else " ".join(languages.words("cues.locatives", language))
+        )
+        self.locative = re.compile(rf"\b(?:{locatives.replace(' ', '|')}) $", re.IGNORECASE)
+        spoken = "|".join(languages.words("demonyms.before_language", language))
+        self.spoken = re.compile(rf"\b(?:{spoken}) (?:le |l['’]|el |il |o )?$", re.IGNORECASE)
+        kinds = defaultdict(set)
+        for names in self.books.values():
+            for name, kind in names.items():
+                kinds[name].add(kind)
+        # What is a people or a plain word in one book is so in all.
+        general = [{"people"}, {"word"}, {"demonym"}, {"fragment"}]
+        self.everywhere = {name: min(own) for name, own in kinds.items() if own in general}
 
-    return [example._replace(sentences=relabelled(example)) for example in examples]
+    def example(self, text: Text) -> Example:
+        entities = text.entities + list(self._passed_over(text))
+        look_up(map(text.name, entities))
+        kinds = self.everywhere | self.books.get(text.doc, {})
+        sums, uses = Counter[str](), Counter(map(text.name, entities))
+        for entity in entities:
+            sums[text.name(entity)] += entity.toponym
+        spans = list(_gold(text))
+        for entity in entities:
+            name = text.name(entity)
+            label = self._label(text, entity, kinds.get(name), sums[name] / uses[name])
+            start, end, label = self._amended(text, entity, label, name in kinds)
+            if text.gold and label in ("LOC", UNSURE):  # Labellers pass over some places.
+                sure = prominence(name) >= 5 or self.language == "en"
+                label = UNSURE if sure else NOT_PLACE
+            spans.append((start, end, label))
+        spans += self._demonyms(text.text)
+        rest = NOT_PLACE if text.gold else "O"
+        return Example(text.source, self.language, list(sentences(text.text, spans, rest)))
 
+    def _passed_over(self, text: Text) -> Iterator[Entity]:
+        """The capitalised words outside the entities that may be names all the same."""
+        edges = [0, *(edge for entity in text.entities for edge in entity[:2]), len(text.text)]
+        places = self.books.get(text.doc, {})
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            for word in _CAPITALISED.finditer(text.text, start, end):
+                name = word[0].lower()
+                doubtful = self.language not in ("en", "de") and name not in self.common
+                if doubtful or (places.get(name) == "place" and name not in self.common):
+                    yield Entity(*word.span(), "O", 0)
 
-def _nouns(examples: Iterable[Example]) -> Counter[str]:
-    """How often each capitalised word follows a word such as "ein", as common nouns do."""
-    texts = ("".join(text for text, _ in one) for example in examples for one in example.sentences)
-    return Counter(
-        word[0].lower()
-        for text in texts
-        for word in re.finditer(r"\b[A-ZÄÖÜ]\w+", text)
-        if _BEFORE_NOUN.search(text[max(0, word.start() - 12) : word.start()])
-    )
+    def _label(self, text: Text, entity: Entity, kind: str | None, usual: float) -> str:
+        name, before = text.name(entity), text.text[max(0, entity.start - 14) : entity.start]
+        led = bool(self.locative.search(before))
+        if kind == "place" and _TITLE.search(before):
+            return "PER"
+        if kind in ("person", "other") and entity.label == "LOC" and led and prominence(name) >= 4:
+            return "LOC" if self.language == "en" else UNSURE  # A book may hold both Bombays.
+        if kind in _BY_KIND:
+            return _BY_KIND[kind]
+        if self.language not in ("en", "de", "pt"):
+            return self._checked(name, entity.label, usual, led)
+        chance = entity.toponym if kind else (entity.toponym + usual) / 2
+        if entity.label in ("LOC", "DEM"):
+            return entity.label if chance > 0.6 else UNSURE
+        return entity.label if chance < 0.3 else "LOC" if usual > 0.7 and led else UNSURE
 
-
-def _share(counts: Counter[str], label: str) -> float:
-    return counts[label] / (counts.total() + 0.5)
-
-
-def _spans(sentence: Sentence) -> Iterator[tuple[int, int, str, str]]:
-    start = 0
-    for text, label in sentence:
-        yield start, start + len(text), text, label
-        start += len(text)
-
-
-def _english(sentence: Sentence, here: Tally, everywhere: Tally, common: set[str]) -> Sentence:
-    text, spans = "".join(text for text, _ in sentence), []
-    for start, end, name, label in list(_spans(sentence))[1::2]:
-        before, after = text[max(0, start - 14) : start], text[end : end + 12]
-        label = _vote((name, label), before, here[name.lower()], everywhere[name.lower()])
-        if generic := _GENERIC.match(after):
-            if label == "LOC" or (after[0] == "-" and label != "MISC"):
-                end, label = end + generic.end(), "LOC"
-        elif after[:1] == "." and label == "LOC" and _is_abbreviation(name):
-            end += 1
-        if label in ("MISC", "LOC") and _is_demonym(name, label):
-            label = "MISC" if _is_language(before, after) else "DEM"
-        elif label == "LOC" and _is_no_name(name, common):
-            label = "O"
-        elif label == "ORG" and (inner := _inner_place(name, here, everywhere, common)):
-            spans += [(start, start + inner[0], label), (start + inner[1], end, label)]
-            start, end, label = start + inner[0], start + inner[1], inner[2]
-        spans.append((start, end, label))
-    return segments(text, spans)
-
-
-def _vote(segment: Segment, before: str, here: Counter[str], everywhere: Counter[str]) -> str:
-    name, label = segment
-    place = _share(here, "LOC")
-    if label == "LOC":
-        return "PER" if _share(here, "PER") > 0.7 or _TITLE.search(before) else label
-    if _TITLE.search(before):
-        return label
-    if label == "ORG":
-        usual = max(place, _share(everywhere, "LOC"))
-        if usual > 0.5 or (prominence(name) >= 3 and not name.isupper() and usual > 0.2):
+    def _checked(self, name: str, label: str, usual: float, led: bool) -> str:
+        """What spaCy and the gazetteer agree on. On old books spaCy is a weak teacher."""
+        words = re.findall(r"\w+", name)
+        if name in self.demonyms and prominence(name) < 5:
+            return "MISC"
+        if all(word in self.common for word in words):
+            sure = label == "LOC" and prominence(name) >= 4 and len(words) > 1
+            return "LOC" if sure else UNSURE if label == "LOC" and (led or words[1:]) else NOT_PLACE
+        if prominence(name) >= 3 and usual > 0.5 and (label == "LOC" or led):
             return "LOC"
-        return UNSURE if usual > 0.25 else label
-    return "LOC" if place > 0.65 else UNSURE if place > 0.45 else label
-
-
-def _is_abbreviation(name: str) -> bool:
-    if re.fullmatch(r"([A-Z]\. ?)+[A-Z]", name):
-        return True
-    return bool(code(name) & known.ABBREVIATION) and name.istitle() and prominence(name) < 4
-
-
-def _is_demonym(name: str, label: str) -> bool:
-    return bool(code(name) & known.DEMONYM) and (label == "MISC" or prominence(name) < 3)
-
-
-def _is_language(before: str, after: str) -> bool:
-    if re.match(r" (language|tongue|word|name|translation|version|speaking)|:|-speak", after):
-        return True
-    return bool(_BEFORE_LANGUAGE.search(before) and re.match(r"[,.;)]| (and|as|or|to|is)\b", after))
-
-
-def _is_no_name(name: str, common: set[str]) -> bool:
-    """Whether this is a lone letter, or a word such as "Lake" or "North" on its own."""
-    general = " ".join(GENERICS)
-    general += " north south east west earth state states city bay coast fort sea st via"
-    general += " republic kingdom empire house church cathedral town village hall inn cape gulf"
-    return (
-        len(name) < 2
-        or name.lower() in general.split()
-        or (name.lower() in common and prominence(name) < 2)
-    )
-
-
-def _inner_place(
-    name: str, here: Tally, everywhere: Tally, common: set[str]
-) -> tuple[int, int, str] | None:
-    """The place that starts an organisation's name, or that ends it after "of"."""
-    ends = [gap.start() for gap in re.finditer(" ", name)]
-    options = [(0, end) for end in reversed(ends)]
-    options += [(link.end(), len(name)) for link in re.finditer(r" (of|at) ", name)]
-    for start, end in options:
-        part = name[start:end]
-        counts = here[part.lower()] + everywhere[part.lower()]
-        if part in ("U.S.", "US", "UK", "U.K."):
-            return start, end, "LOC"
-        if code(part) & known.DEMONYM and prominence(part) < 3:
-            return start, end, "DEM"
-        local = here[part.lower()]["LOC"] or counts["LOC"] >= 3
-        if local and code(part) and _share(counts, "LOC") > 0.6 and part.lower() not in common:
-            return start, end, "LOC"
-    return None
-
-
-def _complete(sentence: Sentence, everywhere: Tally) -> Sentence:
-    """The labellers passed over demonyms, and many names in headings and names of units."""
-    text, spans = "".join(text for text, _ in sentence), []
-    for start, _, part, label in _spans(sentence):
         if label == "LOC":
-            names = re.finditer(r"[^, ][^,]*(?<! )", part)
-            spans += [(start + name.start(), start + name.end(), label) for name in names]
-            continue
-        for name in re.finditer(r"(?:[A-Z]\. ?)+[A-Z]\.|[A-Z]\w+(?: [A-Z]\w+)*", part):
-            flagged = code(name[0]) & (known.DEMONYM | known.ABBREVIATION)
-            counts = [everywhere[word.lower()] for word in (name[0], *name[0].split())]
-            if flagged or any(c["LOC"] >= 3 and _share(c, "LOC") > 0.8 for c in counts):
-                titled = _TITLE.match(f"{name[0].split()[0]} ")
-                spans.append(
-                    (start + name.start(), start + name.end(), "PER" if titled else UNSURE)
-                )
-    return segments(text, spans, NOT_PLACE)
+            return "LOC" if led and usual > 0.8 and len(words) == 1 else UNSURE
+        doubtful = usual > 0.2 or label == "O" or (len(words) == 1 and (led or code(name)))
+        return UNSURE if doubtful else label
+
+    def _amended(self, text: Text, entity: Entity, label: str, is_labelled: bool) -> Span:
+        """English demonyms, peoples and languages, and names with a generic word."""
+        start, end, name = entity.start, entity.end, text.name(entity)
+        before, after = text.text[max(0, start - 14) : start], text.text[end : end + 14]
+        if self.language != "en":
+            return start, end, "DEM" if name in self.demonyms and self.language == "nl" else label
+        if name not in self.common and (ending := _ENDING.match(text.text, end)):
+            return start, ending.end(), UNSURE if label == "DEM" else "LOC"
+        if not is_labelled and _FEATURE.fullmatch(text.text, start, end):
+            return start, end, "LOC" if label == "LOC" or entity.toponym > 0.1 else UNSURE
+        if label == "DEM" or (
+            label == "LOC" and code(name) & known.DEMONYM and prominence(name) < 5
+        ):
+            is_people = re.search(r"(an|i|e|d|b|k|n|l|t)s$|[hac]m[ae]n$", name)
+            is_language = re.match(
+                r" (language|tongue|word|translation|version)|-speak", after
+            ) or (self.spoken.search(before) and re.match(r"[,.;:)]| (and|as|or|to|is)\b", after))
+            label = "MISC" if is_people or is_language else "DEM"
+        return start, end, label
+
+    def _demonyms(self, text: str) -> Iterator[Span]:
+        for word in re.finditer(r"\b[^\W\d]{4,}", text) if self.demonyms else ():
+            if word[0] in self.demonyms:
+                before = text[max(0, word.start() - 14) : word.start()]
+                yield *word.span(), "MISC" if self.spoken.search(before) else "DEM"
 
 
-def _foreign(sentence: Sentence, language: str, everywhere: Tally, common: set[str]) -> Sentence:
-    """Keep what the teacher and the gazetteer agree on. This teacher is much the weaker one."""
-    text, spans = "".join(text for text, _ in sentence), []
-    for start, end, part, label in _spans(sentence):
-        names = _NAME.finditer(part) if label == "O" else re.finditer(r".+", part)
-        for match in names:
-            name, first = match[0], start + match.start()
-            led = bool(_BEFORE_PLACE[language].search(text[max(0, first - 8) : first]))
-            share, plain = _share(everywhere[name.lower()], "LOC"), name.lower() in common
-            adjective = language == "de" and re.search(r"(isch|sch)e[mnrs]?$|ern?$", name)
-            if plain or len(name) < 2 or (adjective and prominence(name) < 3):
-                verdict = UNSURE if label == "LOC" and led and prominence(name) >= 3 else "O"
-            elif (
-                not code(name) and share < 0.8 and _ARTICLE.search(text[max(0, first - 5) : first])
-            ):
-                verdict = "O"
-            elif label == "LOC":
-                trusted = (code(name) and share > 0.4) or (led and share > 0.6)
-                verdict = "LOC" if trusted else UNSURE
-            elif prominence(name) >= 6 - 2 * led and (label != "PER" or share > 0.5):
-                verdict = "LOC" if label != "O" or led else UNSURE
-            else:
-                verdict = UNSURE if share > 0.3 else label
-            spans.append((first, min(end, start + match.end()), verdict))
-    return segments(text, [span for span in spans if span[2] != "O"])
+def _gold(text: Text) -> Iterator[Span]:
+    """The labellers' places, cut at commas and without house numbers."""
+    joined: list[tuple[int, int]] = []
+    for start, end in text.gold or ():  # The Dutch newspapers mark each word of a name apart.
+        goes_on = text.language == "nl" and joined and text.text[joined[-1][1] : start] == " "
+        joined.append((joined.pop()[0] if goes_on else start, end))
+    for start, end in joined:
+        for part in _GOLD_PART.finditer(text.text, start, end):
+            name = part[1].removesuffix(".") if len(part[1]) > 7 else part[1]
+            yield part.start(1), part.start(1) + len(name), UNSURE if name.islower() else "LOC"

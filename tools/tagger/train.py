@@ -1,36 +1,43 @@
-"""Train the built-in tagger: python train.py DATA FOLDER [EPOCHS]
+"""Train the built-in tagger: python train.py FOLDER [--epochs N] [--hold-out N]
 
 FOLDER holds what fetch.sh and label.py put there. The weights go into the package.
 """
 
+import argparse
+import gc
 import pickle
-import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from augment import Names, Patterns, vary
-from conventions import relabel
-from examples import NOT_PLACE, UNSURE, Example, civil_war, taught
-from lexicon import build_lexicon
+from augment import Names, Patterns, name_pools, vary
+from conventions import Conventions, look_up
+from examples import NOT_PLACE, UNSURE, Example
+from lexicon import build_lexicon, common_words
 from scipy.sparse import csc_array
+from texts import read_texts
 from torch import Tensor, nn
+from vectors import DIMENSIONS, vectors
 
+from toposcope.core.arrays import Floats
 from toposcope.core.ragged import owners_of
 from toposcope.languages import LANGUAGES
 from toposcope.tagging.builtin import network
-from toposcope.tagging.builtin.features import OFFSETS, REACH, Features, Lexicon, describe
+from toposcope.tagging.builtin.features import OFFSETS, OWN, REACH, Features, Lexicon, describe
 from toposcope.tagging.builtin.network import FIRST, NEAR, NEIGHBOURS, SECOND, WIDTH, Label
 from toposcope.tagging.tokens import tokenize
 
-# How much of each source an epoch sees, and how many made-up examples in each language.
-SHARES = {"book": 0.5, "wiktor": 0.6, "wikipedia_de": 2, "wikipedia_pt": 2}
-MADE_UP = {"en": 14_000, "de": 2_500, "pt": 2_000}
-CHARACTERS_PER_BATCH = 30_000
+# How much of a source an epoch sees, if not all, and how many made-up examples in a language.
+SHARES = {"book_en": 0.12, "wiktor_en": 0.35, "wikipedia_en": 0.5, "wotr_en": 0.4, "book": 0.5}
+MADE_UP = defaultdict(lambda: 4_000, en=14_000)
+CHARACTERS_PER_BATCH = 25_000
 
+_MAP_SCALE = 0.25  # The maps learn more slowly than the embeddings.
 _NO_PLACE = [Label.NONE, Label.PERSON, Label.ORGANISATION, Label.OTHER_NAME]
 # The labels that count as right for the first word of a segment. Later words differ for toponyms.
 _RIGHT = {
@@ -48,19 +55,41 @@ _NUMBERS = {name: number for number, name in enumerate(_RIGHT)}
 _MASKS = torch.tensor([[0 if one in right else -1e4 for one in Label] for right in _RIGHT.values()])
 
 
-class Network(nn.Module):
-    """The twin of `toposcope.tagging.builtin.network`, with gradients."""
+class Material(NamedTuple):
+    examples: list[Example]
+    lexicons: dict[str, Lexicon]
+    vectors: dict[str, Floats]
+    pools: dict[str, list[str]]
 
-    def __init__(self, rows: int) -> None:
+
+class Network(nn.Module):
+    """The twin of `toposcope.tagging.builtin.network`, with gradients.
+
+    The rows for a language's word vectors are linear maps of those vectors.
+    """
+
+    def __init__(self, material: Material) -> None:
         super().__init__()
-        self.embeddings = nn.Parameter(0.03 * torch.randn(rows, WIDTH))
+        self.vectors = {code: torch.from_numpy(table) for code, table in material.vectors.items()}
+        self.shared = nn.Parameter(0.03 * torch.randn(OFFSETS[OWN], WIDTH))
+        sizes = {code: int(own.own[:, -1].max()) + 1 for code, own in material.lexicons.items()}
+        self.words = nn.ParameterDict(
+            {code: 0.02 * torch.randn(sizes[code], WIDTH) for code in sizes}
+        )
+        self.maps = nn.ParameterDict(
+            {code: 0.01 * torch.randn(2 * DIMENSIONS, WIDTH) for code in sizes}
+        )
         self.first = nn.Linear((2 * REACH + 1) * WIDTH, FIRST)
         self.second = nn.Linear((len(NEIGHBOURS) + 1) * FIRST, SECOND)
         self.output = nn.Linear(SECOND, len(Label))
 
-    def forward(self, features: Features) -> Tensor:
+    def forward(self, features: Features, language: str) -> Tensor:
         rows, at = torch.from_numpy(features.rows), torch.from_numpy(features.at)
-        words = _SumOfRows.apply(self.embeddings, rows)
+        own, real = (rows[:, OWN:] - torch.from_numpy(OFFSETS[OWN:])).clamp(min=0), rows[:, :1] > 0
+        similar = self.vectors[language].index_select(0, own[:, :2].ravel()).view(len(own), -1)
+        words = _SumOfRows.apply(self.shared, rows[:, :OWN].contiguous())
+        words = words + _SumOfRows.apply(self.words[language], own[:, 2:].contiguous())
+        words = (words + _MAP_SCALE * similar @ self.maps[language]) * real
         words = words * ((torch.rand(words.shape) > 0.1) / 0.9)
         window = (at[:, None] + torch.arange(-REACH, REACH + 1)).ravel()
         hidden = self.first(words.index_select(0, window).view(len(at), -1)).relu()
@@ -73,11 +102,18 @@ class Network(nn.Module):
         inputs.append(sums / group.bincount()[group, None])
         return self.output(self.second(torch.cat(inputs, 1)).relu())
 
-    def weights(self) -> network.Weights:
+    def embeddings(self, language: str) -> Floats:
+        maps = (_MAP_SCALE * self.vectors[language] @ half for half in self.maps[language].chunk(2))
+        table = torch.cat([self.shared, *maps, self.words[language]]).detach().numpy()
+        table[0] = 0
+        return table
+
+    def weights(self, language: str) -> network.Weights:
         arrays = {name: value.detach().numpy() for name, value in self.named_parameters()}
-        scale = np.quantile(np.abs(arrays["embeddings"]), 0.99999) / 127
+        # Coarse steps cost no accuracy, and compress well.
+        scale = max(np.abs(self.embeddings(code)).max() for code in self.words) / 63
         return network.Weights(
-            np.clip(np.rint(arrays["embeddings"] / scale), -127, 127).astype(np.int8),
+            np.rint(self.embeddings(language) / scale).astype(np.int8),
             (arrays["first.weight"].T * np.float32(scale)).copy(),
             arrays["first.bias"],
             arrays["second.weight"].T.reshape(-1, FIRST, SECOND).copy(),
@@ -108,47 +144,68 @@ class _SumOfRows(torch.autograd.Function):
         return torch.from_numpy(uses @ slope.numpy()), None
 
 
-def load_examples(data: Path, folder: Path) -> tuple[list[Example], Lexicon]:
-    """The relabelled examples and their lexicon, which are kept in `folder` for the next time."""
-    kept = folder / "examples.pickle"
+def load_material(folder: Path) -> Material:
+    """The labelled examples and what goes with them, kept in `folder` for the next time."""
+    kept = folder / "material.pickle"
     if not kept.exists():
-        raw = [*taught(folder), *civil_war(data)]
-        examples = [
-            e for code in LANGUAGES for e in relabel([e for e in raw if e.language == code])
-        ]
-        kept.write_bytes(pickle.dumps((examples, build_lexicon(examples, folder))))
-    return pickle.loads(kept.read_bytes())
+        examples, lexicons = [], {}
+        for language in LANGUAGES:
+            texts, lower = read_texts(folder, language)
+            common = common_words(language, lower, folder)
+            look_up(text.name(entity) for text in texts for entity in text.entities)
+            examples += map(Conventions(language, common).example, texts)
+            lexicons[language] = build_lexicon(language, texts, common, folder)
+        tables = {language: vectors(language).table for language in LANGUAGES}
+        kept.write_bytes(pickle.dumps((examples, lexicons, tables, name_pools(examples, folder))))
+    material = Material(*pickle.loads(kept.read_bytes()))
+    look_up(name for e in material.examples for one in e.sentences for name, _ in one[1::2])
+    return material
 
 
-def epoch(examples: list[Example], names: Names) -> Iterator[list[Example]]:
-    """Batches of stretches of the examples, from one sentence to a chapter long."""
-    random, stretches = names.random, []
-    for example in examples:
-        share = SHARES.get(example.source, 1)
-        for _ in range(max(1, int(share))):
-            start = 0
-            while start < len(example.sentences):
-                end = start + random.choice((1, 1, 1, 2, 4, 8, 16, 40))
-                if random.random() < share:
-                    stretches.append(example._replace(sentences=example.sentences[start:end]))
-                start = end
-    for language, count in MADE_UP.items():
+def stretches(example: Example, random: Random) -> Iterator[Example]:
+    """Runs of sentences, and of a book also the sentences from all over it that share a name."""
+    share = SHARES.get(example.source, SHARES.get(example.source[:-3], 1))
+    sentences, start = example.sentences, 0
+    while start < len(sentences):
+        end = start + random.choice((1, 1, 1, 2, 4, 8, 16, 40))
+        run = sentences[start:end] if random.random() < share else []
+        if run := [one for one in run if one[1:] or random.random() < 0.3]:
+            yield example._replace(sentences=run)
+        start = end
+    uses = defaultdict(list)
+    for sentence in sentences if example.source.startswith("book") else ():
+        for segment in sentence[1::2]:
+            uses[segment[0]] += [sentence] * (segment[1] != UNSURE)
+    for own in uses.values():
+        if len(own) > 2 and random.random() < 0.035 * len(own) ** 0.5:
+            yield example._replace(
+                sentences=random.sample(own, min(len(own), random.randint(4, 24)))
+            )
+
+
+def epoch(examples: list[Example], names: Names) -> list[list[Example]]:
+    """Batches, each in one language."""
+    random, batches = names.random, []
+    for language in LANGUAGES:
         patterns = Patterns(language, names)
-        stretches += [patterns.example() for _ in range(count)]
-    random.shuffle(stretches)
-    batch, size = [], 0
-    for stretch in stretches:
-        batch.append(stretch)
-        size += sum(len(text) for sentence in stretch.sentences for text, _ in sentence)
-        if size > CHARACTERS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
+        own = [part for e in examples if e.language == language for part in stretches(e, random)]
+        own += [patterns.example() for _ in range(MADE_UP[language])]
+        random.shuffle(own)
+        size = CHARACTERS_PER_BATCH
+        for stretch in own:
+            if size >= CHARACTERS_PER_BATCH:
+                batches.append([])
+                size = 0
+            batches[-1].append(stretch)
+            size += sum(len(text) for sentence in stretch.sentences for text, _ in sentence)
+    random.shuffle(batches)
+    return batches
 
 
 def prepare(batch: list[Example], names: Names, lexicon: Lexicon) -> tuple[Features, Tensor]:
     texts, ends, labels = zip(*(vary(example, names) for example in batch), strict=True)
     tokens = tokenize(texts)
-    features = describe(tokens, [example.language for example in batch], lexicon)
+    features = describe(tokens, batch[0].language, lexicon)
     all_ends = np.concatenate(
         [base + own for base, own in zip(tokens.text_bounds, ends, strict=False)]
     )
@@ -157,33 +214,50 @@ def prepare(batch: list[Example], names: Names, lexicon: Lexicon) -> tuple[Featu
     target = np.array([_NUMBERS[label] for own in labels for label in own])[segment]
     target[(target < 2) & (np.diff(segment, prepend=-1) == 0)] = _NUMBERS["INSIDE"]
     # Hiding a word's identity at times teaches the network to do without, as it must for new words.
-    hidden = np.random.random(len(features.at))[features.group] < 0.2
-    features.rows[features.at[hidden], -1] = OFFSETS[-1]
+    luck = np.random.random(len(features.at))[features.group]
+    features.rows[features.at[luck < 0.25], -1] = OFFSETS[-1]
+    features.rows[features.at[luck < 0.08], OWN:] = OFFSETS[OWN:]
     return features, torch.from_numpy(target)
 
 
-def main(data: Path, folder: Path, epochs: int) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument(
+        "--hold-out", type=int, metavar="N", help="leave out every Nth English book"
+    )
+    arguments = parser.parse_args()
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     np.random.seed(0)
-    examples, lexicon = load_examples(data, folder)
-    names = Names(examples, folder, Random(0))
-    model = Network(OFFSETS[-1] + lexicon.word.max() + 1)
+    material = load_material(arguments.folder)
+    examples, names, model = material.examples, Names(material.pools, Random(0)), Network(material)
+    if arguments.hold_out:  # The English books come first.
+        pairs = enumerate(examples)
+        examples = [e for at, e in pairs if at % arguments.hold_out or e.source != "book_en"]
+    gc.freeze()
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, eps=1e-6, fused=True)
-    for number in range(epochs):
-        batches, losses = list(epoch(examples, names)), []
+    for number in range(arguments.epochs):
+        batches, losses = epoch(examples, names), []
         for step, batch in enumerate(batches):
-            done = (number + step / len(batches)) / epochs
-            optimiser.param_groups[0]["lr"] = 0.006 * min(1 - done, 0.02 + 50 * done)
-            features, target = prepare(batch, names, lexicon)
-            loss = -(model(features).log_softmax(1) + _MASKS[target]).logsumexp(1).mean()
+            done = (number + step / len(batches)) / arguments.epochs
+            optimiser.param_groups[0]["lr"] = 0.005 * min(1 - done, 0.02 + 50 * done)
+            language = batch[0].language
+            features, target = prepare(batch, names, material.lexicons[language])
+            scores = model(features, language).log_softmax(1)
+            loss = -(scores + _MASKS[target]).logsumexp(1).mean()
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
             losses.append(loss.item())
-        print(f"epoch {number + 1}: loss {np.mean(losses):.4f}, {time.process_time():.0f} s")
-    network.save(network.FILE, lexicon, model.weights())
+        print(
+            f"epoch {number + 1}: loss {np.mean(losses):.4f}, {time.process_time():.0f} s",
+            flush=True,
+        )
+    for language, lexicon in material.lexicons.items():
+        network.save(language, lexicon, model.weights(language))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 12)
+    main()

@@ -1,6 +1,7 @@
 """The keys under which a name from a text is looked up."""
 
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -78,6 +79,7 @@ _RULES = [
     for pattern, replacement in rules
 ]
 
+_DEMONYMS = dict(ChainMap(*map(languages.demonyms, languages.LANGUAGES)))  # To their English.
 _LONGEST_NAME = 200
 
 
@@ -96,6 +98,8 @@ def queries_of(names: Sequence[str]) -> pa.Table:
         for at, found in enumerate(map(pattern.match, short))
         if found and (variant == Variant.REWORDED or is_unknown[at])
     ]
+    english = ((at, _DEMONYMS.get(name)) for at, name in enumerate(names))
+    reworded += [(at, demonym, Variant.REWORDED) for at, demonym in english if demonym]
     owners, texts, variants = zip(*reworded, strict=True) if reworded else ((), (), ())
     source, respelt, costs = respellings([names[at] for at in unknown.tolist()], keys.take(unknown))
     owner = np.concatenate([np.array(owners, int), np.arange(len(names)), unknown[source]])

@@ -1,7 +1,8 @@
 """All that is particular to a language, in one folder for each.
 
-A folder has `stopwords.txt` and `language.toml`. The English file explains each key, and the others
-may leave any of them out. A value is a string of words, or a list of phrases or patterns.
+A folder has `stopwords.txt`, `language.toml`, and `tagger.npz` once the tagger has been trained on
+it. The English file explains each key, and the others may leave any of them out. A value is a
+string of words, or a list of phrases or patterns.
 """
 
 import re
@@ -10,11 +11,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-CODES = ("en", "de", "pt", "fr", "es", "it", "nl")  # The first wins a tie in detection.
+LANGUAGES = ("en", "de", "pt", "fr", "es", "it", "nl")  # The first wins a tie in detection.
 UNDETERMINED = "und"
+FOLDER = Path(__file__).parent
 
-_FOLDER = Path(__file__).parent
-LANGUAGES = tuple(code for code in CODES if (_FOLDER / code / "stopwords.txt").is_file())
 _WITHOUT_FOLDER = {"la": "lat latin", "": "und mul unknown auto none null nan na"}
 
 
@@ -25,7 +25,7 @@ def by_language(key: str) -> dict[str, Any]:
     >>> by_language("countries")["de"]
     'DE AT CH LI'
     """
-    values = {code: _file(code) for code in CODES}
+    values = {code: _file(code) for code in LANGUAGES}
     for part in key.split("."):
         values = {code: table[part] for code, table in values.items() if part in table}
     return values
@@ -56,8 +56,24 @@ def pattern(key: str) -> str:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """A language's function words. There are none for a language outside `LANGUAGES`."""
-    file = _FOLDER / language / "stopwords.txt"
+    file = FOLDER / language / "stopwords.txt"
     return frozenset(file.read_text("utf-8").split() if language in LANGUAGES else ())
+
+
+@cache
+def demonyms(language: str) -> dict[str, str]:
+    """Each form of a language's demonyms, in lower case, with the English for it.
+
+    >>> demonyms("fr")["italiennes"]
+    'Italian'
+    """
+    own, forms = by_language("demonyms").get(language, {}), {}
+    for pair in own.get("words", "").split():
+        english, word = pair.split(":")
+        ending = max((end for end in own["endings"] if word.endswith(end)), key=len, default="")
+        for other in (ending, *own["endings"].get(ending, "").split()):
+            forms[word.removesuffix(ending) + other] = english.replace("_", " ")
+    return forms
 
 
 @lru_cache(256)
@@ -81,4 +97,4 @@ def _codes() -> dict[str, str]:
 
 @cache
 def _file(code: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / code / "language.toml").read_text("utf-8"))
+    return tomllib.loads((FOLDER / code / "language.toml").read_text("utf-8"))

@@ -17,9 +17,9 @@ from toposcope.stages.reading import rejects_of
 from toposcope.stages.sampling.distributed import Model
 from toposcope.stages.starting import Job
 from toposcope.stages.tables import Geography, write_table
-from toposcope.stages.tagging import tagging_notes
 from toposcope.store.plan import Plan
 from toposcope.store.runs import Draft
+from toposcope.tagging.notes import tagging_notes
 
 _CHANGES = (
     "added",

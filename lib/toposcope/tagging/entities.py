@@ -54,6 +54,4 @@ def toponyms_among(text: str, entities: Iterable[Entity]) -> Found:
 
 def are_demonyms(names: list[str]) -> list[bool]:
     """Whether each name is a demonym rather than a prominent place's own name."""
-    codes = known.codes_of(names)
-    prominent = (codes >> known.LEVEL_SHIFT & 7 >= 5) & (codes & known.PLURAL == 0)
-    return ((codes & known.DEMONYM > 0) & ~prominent).tolist()
+    return list(known.is_demonym(known.codes_of(names)).tolist())

@@ -23,7 +23,7 @@ from toposcope.tagging.toponyms import TAGGED, Spans, found_in, spans_of, topony
 # Each has `MODELS`, its default model by language, `load(model)` and `tag(text, language, ...)`.
 OPTIONAL = {"spacy": spacy, "transformer": transformer}
 
-_REVISION = 3  # Goes up with every change to the code that changes spans.
+_REVISION = 4  # Goes up with every change to the code that changes spans.
 _LIBRARIES = {"spacy": "spacy", "transformer": "transformers", "sparknlp": "spark-nlp"}
 
 
@@ -92,7 +92,7 @@ def _tag_with_extra(
 @cache
 def _data_digest() -> str:
     gazetteer = [embedded.DATA / f"{name}.parquet" for name in ("entries", "names")]
-    return _digest([network.FILE, *gazetteer])
+    return _digest([network.FILE, *map(network.FILES.__getitem__, network.LANGUAGES), *gazetteer])
 
 
 def _digest(files: Sequence[Path]) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 
 from toposcope.core.errors import InputError
 from toposcope.languages import UNDETERMINED, by_language, stop_words
-from toposcope.tagging.builtin.words import Gap, Role, roles_of, words_of
+from toposcope.tagging.builtin.roles import Role, listed_forms, roles_of
+from toposcope.tagging.builtin.words import Gap, words_of
 from toposcope.tagging.entities import PLACE_LABELS, Entity, pieces, toponyms_among
 from toposcope.tagging.settings import TaggingSettings
 from toposcope.tagging.tokens import tokenize
@@ -55,7 +56,7 @@ def _cascade(model: Any, text: str, language: str) -> Iterator[Entity]:
     """Read a window around the first use of each capitalised run, and tag every use alike."""
     uses: dict[str, list[int]] = defaultdict(list)
     windows = []
-    for left, start, end, right in _runs(text):
+    for left, start, end, right in _runs(text, language):
         if text[start:end].istitle() and text[start:end].lower() in stop_words(language):
             continue
         if text[start:end] not in uses:
@@ -68,11 +69,11 @@ def _cascade(model: Any, text: str, language: str) -> Iterator[Entity]:
                 yield from ((use + first, use + last, label) for use in starts)
 
 
-def _runs(text: str) -> Iterator[tuple[int, int, int, int]]:
+def _runs(text: str, language: str) -> Iterator[tuple[int, int, int, int]]:
     """Each run of capitalised words and their links: its start and end, between its window's."""
     tokens = tokenize([text])
     words = words_of(tokens)
-    roles = roles_of(words, tokens.codes)
+    roles = roles_of(words, tokens.codes, listed_forms(words, language), np.zeros(1, bool))
     chosen = roles != Role.OUTSIDE
     continues = chosen & np.roll(chosen, 1) & (words.gap != Gap.PARAGRAPH)
     first = np.flatnonzero(chosen & ~continues)

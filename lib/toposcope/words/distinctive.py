@@ -5,9 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from toposcope import languages
 from toposcope.core.arrays import Floats, Mask
 from toposcope.core.ragged import owners_of, ranks_within
-from toposcope.languages import LANGUAGES, stop_words
 from toposcope.words.tally import ONE, Tally
 
 _NUMERAL = r"^(x{0,3}|xl|lx{0,3})(ix|iv|v?i{0,3})$"
@@ -49,7 +49,8 @@ def _interest(tally: Tally, geographic: Floats) -> Floats:
     documents = tally.total("documents")
     interest = np.where(is_capitalised(tally), np.minimum(documents**2 / 50, 0.5), 1)
     interest *= np.where(is_name(tally), 0.02, 1) * np.where(documents > 1, 1, 0.6)
-    grammar = pa.array([word for language in LANGUAGES for word in stop_words(language)])
+    stops = set[str]().union(*map(languages.stop_words, languages.LANGUAGES))
+    grammar = pa.array(stops.difference(languages.words("content_words")))
     is_grammar = pc.or_(
         pc.is_in(tally.words, grammar), pc.match_substring_regex(tally.words, _NUMERAL)
     )

@@ -12,7 +12,8 @@ from toposcope.core.compilation import compiled, inlined
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.entries import Match
 from toposcope.gazetteer.keys import name_keys
-from toposcope.tagging.builtin.words import Gap, Role, Words
+from toposcope.tagging.builtin.roles import Role
+from toposcope.tagging.builtin.words import Gap, Words
 from toposcope.tagging.tokens import EMPTY_HASH, extend_hash
 
 # A name's code describes its most prominent place: 3 bits for the kind, then 2 for how the name
@@ -42,6 +43,12 @@ def match_names(text: str, words: Words, roles: Flags, chosen: Indices) -> Flags
     starts, ends = bounds[key_of] + 1, bounds[key_of + 1] - 1
     follows = (np.diff(chosen, prepend=-2) == 1) & (words.gap[chosen] != Gap.PARAGRAPH)
     return _match(_table(), (data, starts, ends), roles[chosen], follows)
+
+
+def is_demonym(codes: Flags) -> Mask:
+    """Whether each code is a demonym's, and not also the name of a prominent place."""
+    prominent = (codes >> LEVEL_SHIFT & 7 >= 5) & (codes & PLURAL == 0)
+    return np.asarray((codes & DEMONYM > 0) & ~prominent)
 
 
 def codes_of(names: list[str]) -> Flags:
@@ -118,7 +125,7 @@ def _match(
 ) -> Flags:
     (data, starts, ends), found = keys, np.zeros((len(roles), 3), np.int16)
     for first in range(len(roles)):
-        if roles[first] != Role.CAPITAL.value or starts[first] == ends[first]:
+        if roles[first] < Role.OPENER.value or starts[first] == ends[first]:
             continue
         value, found[first, 0] = _extend(table, EMPTY_HASH, data, starts[first], ends[first])
         if found[first, 1]:

@@ -1,4 +1,4 @@
-"""The network, and the file that it ships in.
+"""The network, and the files that it ships in.
 
 The first layer reads a chosen word and `REACH` words on either side. The second reads the first's
 output for the word, for the chosen words near it, and its mean over all uses of the word in the
@@ -13,11 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from toposcope import languages
 from toposcope.core.arrays import Flags, Floats, Indices
 from toposcope.core.compilation import compiled, inlined
-from toposcope.tagging.builtin.features import REACH, Features, Lexicon
+from toposcope.tagging.builtin.features import OFFSETS, OWN, REACH, Features, Lexicon
 
-FILE = Path(__file__).parent / "data" / "tagger.npz"
+FILE = Path(__file__).parent / "data" / "network.npz"  # What the languages share.
+FILES = {code: languages.FOLDER / code / "tagger.npz" for code in languages.LANGUAGES}
+LANGUAGES = tuple(code for code, file in FILES.items() if file.is_file())
 WIDTH, FIRST, SECOND = 32, 96, 64  # Of the embeddings and of the two layers.
 NEIGHBOURS = (-2, -1, 0, 1, 2)  # The chosen words that the second layer reads...
 NEAR = 4  # ...if they are at most this many words away.
@@ -45,15 +48,22 @@ class Weights(NamedTuple):
     output_bias: Floats
 
 
-def save(file: Path, lexicon: Lexicon, weights: Weights) -> None:
-    np.savez_compressed(file, **lexicon._asdict(), **weights._asdict())
+def save(language: str, lexicon: Lexicon, weights: Weights) -> None:
+    """Arrays are stored by column, and hashes by their differences, which compress better."""
+    shared, own = np.split(weights.embeddings, [OFFSETS[OWN]])
+    np.savez_compressed(FILE, **weights._replace(embeddings=shared)._asdict())
+    columns = lexicon._replace(hashes=np.diff(lexicon.hashes, prepend=np.uint32(0)))._asdict()
+    arrays = {name: np.asfortranarray(array) for name, array in columns.items()}
+    np.savez_compressed(FILES[language], embeddings=own, **arrays)  # type: ignore[arg-type]
 
 
 @cache
-def shipped() -> tuple[Lexicon, Weights]:
-    with np.load(FILE) as arrays:
-        lexicon = Lexicon(*(arrays[name] for name in Lexicon._fields))
-        return lexicon, Weights(*(arrays[name] for name in Weights._fields))
+def shipped(language: str) -> tuple[Lexicon, Weights]:
+    with np.load(FILE) as shared, np.load(FILES[language]) as own:
+        steps, *rest = (np.ascontiguousarray(own[name]) for name in Lexicon._fields)
+        embeddings = np.concatenate([shared["embeddings"], own["embeddings"]])
+        weights = Weights(embeddings, *(shared[name] for name in Weights._fields[1:]))
+    return Lexicon(np.cumsum(steps, dtype=np.uint32), *rest), weights
 
 
 def classify(features: Features, weights: Weights) -> Floats:

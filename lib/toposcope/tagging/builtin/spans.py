@@ -7,7 +7,7 @@ from toposcope.core.ragged import bounds_of, owners_of, ranges
 from toposcope.tagging.builtin import known
 from toposcope.tagging.builtin.features import Features
 from toposcope.tagging.builtin.network import Label
-from toposcope.tagging.builtin.words import Role
+from toposcope.tagging.builtin.roles import Role
 from toposcope.tagging.toponyms import Spans
 
 # A doubtful word may complete a name, but the name's words must be likely ones on average.
@@ -33,9 +33,10 @@ def join_spans(features: Features, chances: Floats) -> Spans:
 
 
 def _trimmed(role: Flags, named: Mask, continues: Mask) -> tuple[Indices, Indices]:
-    """The first and last word of each run: it starts with a capital and ends with no link."""
+    """The first and last word of each run: it starts as a name can, and ends with no link."""
     run = np.cumsum(~continues)
-    openers = np.flatnonzero(named & (role == Role.CAPITAL))
+    openers = np.flatnonzero(named & (role >= Role.OPENER))
     closers = np.flatnonzero(named & (role != Role.LINK))
     first = openers[np.diff(run[openers], prepend=-1) > 0]
-    return first, closers[np.searchsorted(run[closers], run[first], "right") - 1]
+    last = closers[np.searchsorted(run[closers], run[first], "right") - 1]
+    return first[role[last] != Role.OPENER], last[role[last] != Role.OPENER]

@@ -1,15 +1,13 @@
-"""Tokens as the network reads them: broken words mended, and each marked with its role."""
+"""Tokens as the network reads them, with broken words mended."""
 
 from enum import IntEnum
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from toposcope import languages
 from toposcope.core.arrays import Flags, Hashes, Indices
 from toposcope.core.compilation import compiled, inlined
-from toposcope.tagging.tokens import Shape, Tokens, extend_hash, word_hashes
+from toposcope.tagging.tokens import EMPTY_HASH, Shape, Tokens, extend_hash
 
 
 class Gap(IntEnum):
@@ -20,16 +18,6 @@ class Gap(IntEnum):
     WRAP = 2  # The end of a line that is as long as those of hard-wrapped prose.
     LINE = 3  # Any other end of a line, or the space between columns.
     PARAGRAPH = 4
-
-
-class Role(IntEnum):
-    """Where in a name a word may stand."""
-
-    OUTSIDE = 0
-    LINK = 1  # Between two capitalised words.
-    STOP = 2  # The full stop of an abbreviation.
-    GENERIC = 3  # After a capitalised word.
-    CAPITAL = 4  # Anywhere.
 
 
 class Words(NamedTuple):
@@ -43,47 +31,29 @@ class Words(NamedTuple):
     form_word: Indices  # ...and its first word.
 
 
-GENERICS = languages.words("name_parts.generics")
-_LINKS = (*"-‐'’&", *languages.words("name_parts.links"))
-_LONGEST_LINK, _LONGEST_ABBREVIATION = 3, 6
 _WRAPPED_LINE = 50, 100
-_HYPHEN, _NOT_SIGN, _SOFT_HYPHEN, _DOUBLE_HYPHEN = map(ord, "-¬\xad⸗")
+_HYPHEN, _OPENING, _CLOSING, _LOST_LETTER = map(ord, "-[]•")
+_LINE_END_HYPHENS = tuple(map(ord, "¬\xad⸗"))
+_ACCENTS = tuple(map(ord, "=)'`:.^~"))
 
 
 def words_of(tokens: Tokens) -> Words:
     bounds, start, end, hashes, shape, gap = _mend(tokens)
-    form, form_word = _number_forms(hashes)
+    form, form_word = number_hashes(hashes)
     return Words(bounds, start, end, shape, gap, form, hashes[form_word], form_word)
-
-
-def roles_of(words: Words, codes: Flags) -> Flags:
-    """Each word's `Role`. Only those that are not `OUTSIDE` are put to the network."""
-    hashes, roles = _small_words()
-    at = np.searchsorted(hashes, words.form_hash) % len(hashes)
-    possible = np.where(hashes[at] == words.form_hash, roles[at], 0)
-    return _assign_roles(words, possible, codes)
-
-
-@cache
-def _small_words() -> tuple[Hashes, Flags]:
-    roles = dict.fromkeys(_LINKS, Role.LINK) | {".": Role.STOP}
-    roles |= dict.fromkeys(GENERICS, Role.GENERIC)
-    hashes = word_hashes(list(roles))
-    return np.sort(hashes), np.array(list(roles.values()), np.uint8)[np.argsort(hashes)]
 
 
 @compiled
 def _mend(tokens: Tokens) -> tuple[Indices, Indices, Indices, Hashes, Flags, Flags]:
-    """Make one word of "Liver-\\npool" and "Winter¬ thur", and find what precedes each word."""
-    codes, token_bounds, start, end = tokens.codes, tokens.bounds, tokens.start, tokens.end
-    hashes, shape, breaks = tokens.hash, tokens.shape, tokens.breaks
-    bounds = np.zeros_like(token_bounds)
-    new_start, new_end, new_hashes = np.empty_like(start), np.empty_like(end), hashes.copy()
+    """Make one word of "Liver-\\npool", "Winter¬ thur" and "K[=u]m", and find each one's `Gap`."""
+    codes, start, end, breaks = tokens.codes, tokens.start, tokens.end, tokens.breaks
+    shape, bounds = tokens.shape, np.zeros_like(tokens.bounds)
+    new_start, new_end, hashes = np.empty_like(start), np.empty_like(end), tokens.hash.copy()
     new_shape, gap = np.empty_like(shape), np.empty_like(breaks)
     count = 0
     for text in range(len(bounds) - 1):
-        token, line = token_bounds[text], 0
-        while token < token_bounds[text + 1]:
+        token, stop, line = tokens.bounds[text], tokens.bounds[text + 1], 0
+        while token < stop:
             space = start[token] - end[token - 1]
             if breaks[token]:
                 wrapped = _WRAPPED_LINE[0] <= end[token - 1] - line <= _WRAPPED_LINE[1]
@@ -93,35 +63,86 @@ def _mend(tokens: Tokens) -> tuple[Indices, Indices, Indices, Hashes, Flags, Fla
                 gap[count] = Gap.LINE.value
             else:
                 gap[count] = space > 0 and shape[token] != Shape.SIGN.value
-            new_start[count], new_shape[count], value = start[token], shape[token], hashes[token]
-            while token + 2 < token_bounds[text + 1] and shape[token + 1] == Shape.SIGN.value:
-                sign, rest = codes[start[token + 1]], token + 2
-                joins = shape[token] <= Shape.TITLE.value and shape[rest] == Shape.LOWER.value
-                if not (joins and _breaks_word(sign, breaks[rest])):
-                    break
-                token, value = rest, extend_hash(value, codes, start[rest], end[rest])
-                line = start[rest] if breaks[rest] else line
-            new_end[count], new_hashes[count] = end[token], value
-            token, count = token + 1, count + 1
+            new_start[count], new_shape[count] = start[token], shape[token]
+            hashes[count], last = tokens.hash[token], token
+            sign = token + (shape[token] != Shape.SIGN.value)
+            if sign < stop and shape[sign] == Shape.SIGN.value and _may_join(codes[start[sign]]):
+                last, hashes[count], new_shape[count] = _whole_word(tokens, token, stop)
+                line = start[last] if last > token and breaks[last] else line
+            new_end[count] = end[last]
+            token, count = last + 1, count + 1
         bounds[text + 1] = count
     starts, ends = new_start[:count], new_end[:count]
-    return bounds, starts, ends, new_hashes[:count], new_shape[:count], gap[:count]
+    return bounds, starts, ends, hashes[:count], new_shape[:count], gap[:count]
 
 
 @inlined
-def _breaks_word(sign: int, breaks: int) -> bool:
-    if sign == _HYPHEN:
-        return breaks == 1
-    return breaks < 2 and (sign == _NOT_SIGN or sign == _SOFT_HYPHEN or sign == _DOUBLE_HYPHEN)  # noqa: SIM109
+def _may_join(sign: int) -> bool:
+    return sign > 127 or np.int64(sign) in (_HYPHEN, _OPENING)
 
 
 @compiled
-def _number_forms(hashes: Hashes) -> tuple[Indices, Indices]:
+def _whole_word(tokens: Tokens, first: int, stop: int) -> tuple[int, np.uint64, int]:
+    """The last token of the word that starts here, and the hash and shape of its letters."""
+    codes, start, end, shapes = tokens.codes, tokens.start, tokens.end, tokens.shape
+    token, value, shape = first, EMPTY_HASH, -1
+    while token < stop:
+        last = token - 1
+        touches = token == first or start[token] == end[last]
+        if touches and token + 3 < stop and _is_accented(codes, start[token]):
+            letters, last = token + 1 + (shapes[token + 1] == Shape.SIGN.value), token + 3
+        elif token == first or (
+            touches and codes[end[last] - 1] == _CLOSING and shapes[token] <= Shape.UPPER.value
+        ):
+            letters, last = token, token
+        elif (
+            token + 1 < stop
+            and shape <= Shape.TITLE.value
+            and shapes[token + 1] == Shape.LOWER.value
+            and _breaks_word(
+                codes[start[token]], tokens.breaks[token + 1], start[token + 1] - end[last]
+            )
+        ):
+            letters, last = token + 1, token + 1
+        else:
+            break
+        value, token = extend_hash(value, codes, start[letters], end[letters]), last + 1
+        if shape < 0:
+            shape = shapes[letters]
+        elif shape == Shape.UPPER.value and shapes[letters] == Shape.LOWER.value:
+            shape = Shape.TITLE.value
+        if shape > Shape.UPPER.value:
+            break
+    return token - 1, value, shape
+
+
+@inlined
+def _is_accented(codes: Flags, at: int) -> bool:
+    """Whether a transcriber's "[=a]" or "[a.]" starts here."""
+    if codes[at] != _OPENING or codes[at + 3] != _CLOSING:
+        return False
+    low, high = min(codes[at + 1], codes[at + 2]), max(codes[at + 1], codes[at + 2])
+    letter, accent = (low, high) if high == ord("~") else (high, low)
+    return ord("a") <= letter <= ord("z") and np.int64(accent) in _ACCENTS
+
+
+@inlined
+def _breaks_word(sign: int, breaks: int, width: int) -> bool:
+    if sign == _HYPHEN:
+        return breaks == 1
+    return (
+        width == 1 if sign == _LOST_LETTER else breaks < 2 and np.int64(sign) in _LINE_END_HYPHENS
+    )
+
+
+@compiled
+def number_hashes(hashes: Hashes) -> tuple[Indices, Indices]:
+    """A number for each hash that equal ones share, and the first position of each number."""
     size = 16
     while size < 1.25 * len(hashes):
         size *= 2
-    slots = np.zeros(size, np.int32)  # One more than the form, so that 0 is an empty slot.
-    form, first = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
+    slots = np.zeros(size, np.int32)  # One more than the number, so that 0 is an empty slot.
+    number, first = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
     known, count = np.empty_like(hashes), 0
     for word in range(len(hashes)):
         slot = np.int64(hashes[word] ^ hashes[word] >> np.uint64(32)) & size - 1
@@ -130,38 +151,5 @@ def _number_forms(hashes: Hashes) -> tuple[Indices, Indices]:
         if not slots[slot]:
             known[count], first[count] = hashes[word], word
             slots[slot] = count = count + 1
-        form[word] = slots[slot] - 1
-    return form, first[:count]
-
-
-@compiled
-def _assign_roles(words: Words, possible: Flags, codes: Flags) -> Flags:
-    shape, gap, form, start, end = words.shape, words.gap, words.form, words.start, words.end
-    roles = np.zeros(len(shape), np.uint8)
-    last = -1  # The last word with a role, while nothing but links has followed it.
-    for word in range(len(shape)):
-        if gap[word] == Gap.PARAGRAPH.value or word - last > _LONGEST_LINK + 1:
-            last = -1
-        role = possible[form[word]]
-        if Shape.TITLE.value <= shape[word] <= Shape.UPPER.value:
-            for link in range(last + 1 if last >= 0 else word, word):
-                roles[link] = Role.LINK.value
-            ordinal = gap[word] == Gap.SPACE.value and shape[word - 1] == Shape.NUMBER.value
-            if ordinal and codes[end[word - 1] - 1] > ord("9"):  # 5th Avenue
-                roles[word - 1] = Role.CAPITAL.value
-            roles[word], last = Role.CAPITAL.value, word
-        elif last < 0 or role == Role.LINK.value:
-            continue
-        elif role == Role.STOP.value and last == word - 1:
-            short = end[last] - start[last] <= _LONGEST_ABBREVIATION
-            if short and roles[last] == Role.CAPITAL.value:
-                roles[word], last = role, word
-            else:
-                last = -1
-        elif role == Role.GENERIC.value and (last == word - 1 or gap[word] == Gap.NONE.value):
-            for link in range(last + 1, word):
-                roles[link] = Role.LINK.value
-            roles[word], last = role, word
-        else:
-            last = -1
-    return roles
+        number[word] = slots[slot] - 1
+    return number, first[:count]

@@ -1,4 +1,4 @@
-"""The large models whose labels the built-in tagger learns from, and is measured against."""
+"""The large models that the built-in tagger is measured against."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ BERT_LABELS = ("O", "B-MISC", "I-MISC", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-L
 BERT_INPUTS = ["input_ids", "attention_mask", "token_type_ids"]
 
 Word = tuple[int, int, str]  # Start, end, and a label such as B-LOC.
-Teacher = Callable[[str], list[Word]]
+Tagger = Callable[[str], list[Word]]
 
 
 def pieces(text: str) -> Iterator[tuple[int, str]]:
@@ -41,7 +41,7 @@ def entities(words: list[Word]) -> list[Word]:
     return found
 
 
-def bert(folder: Path) -> Teacher:
+def bert(folder: Path) -> Tagger:
     """BERT with 8-bit weights, on one thread. The ONNX files are kept in `folder`."""
     import onnxruntime
     from transformers import AutoTokenizer
@@ -89,7 +89,7 @@ def _export_bert(folder: Path) -> None:
     quantize_dynamic(fused, folder / "int8.onnx", per_channel=True, extra_options=options)
 
 
-def spacy_model(name: str) -> Teacher:
+def spacy_model(name: str) -> Tagger:
     """A spaCy pipeline with nothing but its entity recogniser running."""
     import spacy
 
