@@ -75,6 +75,8 @@ def run(
     progress = progress or Progress(quiet=True)
     with start_job(corpus, out, settings or Settings()) as job:
         draft = job.draft
+        for note in job.gazetteers.notes:
+            progress.say(note)
         with progress.stage("read"):
             stored = stored_collection(job.spark, draft)
             incoming = read_incoming(job, corpus, stored)

@@ -7,6 +7,7 @@ import pytest
 
 import toposcope
 from toposcope.gazetteer import embedded
+from toposcope.gazetteer.entries import Match
 from toposcope.gazetteer.keys import name_keys
 from toposcope.gazetteer.locating import codes_at
 from toposcope.gazetteer.matching import match_embedded
@@ -65,6 +66,12 @@ def test_a_place_has_its_known_name_and_its_country(written, kind, name, country
     found = match_embedded([written]).to_pandas().query("kind == @kind and variant == 0")
     best = found.sort_values("fame").iloc[-1]
     assert (best["name"], best.country) == (name, country)
+
+
+@pytest.mark.parametrize("word", ["Kenyan", "Egyptian", "Italian", "Dutch", "Greek", "Japanese"])
+def test_a_demonym_is_no_plain_name_of_its_country(word):
+    found = embedded.look_up(name_keys([word]))[1].to_pandas().query("kind == 'country'")
+    assert set(found["match"]) == {Match.DEMONYM}
 
 
 def test_a_mention_has_its_divisions_and_its_extent():

@@ -11,7 +11,7 @@ from toposcope.gazetteer.pleiades import names_in, pleiades_id
 from toposcope.sphere import distance_km
 
 _GNIS_CODES = {
-    "Populated Place": "PPL", "Stream": "STM", "Lake": "LK", "Reservoir": "RSV", "Summit": "MT",
+    "Populated Place": "PPL", "Stream": "STM", "Lake": "LK", "Summit": "MT",
     "Valley": "VAL", "Island": "ISL", "Cape": "CAPE", "Bay": "BAY", "Ridge": "RDGE", "Gap": "GAP",
     "Swamp": "SWMP", "Cliff": "CLF", "Channel": "CHN", "Crossing": "FORD", "Military": "FT",
     "Beach": "BCH", "Bend": "STMB", "Falls": "FLLS", "Area": "AREA", "Range": "MTS",

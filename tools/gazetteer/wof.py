@@ -54,5 +54,6 @@ def name_places(extracts: Path, places: list[Place]) -> None:
         if (row["placetype"] == "locality") == (place.kind == "town"):
             tagged = (name.split(":", 1) for name in row["names"])
             names = [name for languages, name in tagged if languages not in ("und", "la")]
-            # Only a name that GeoNames has too is sure to be this place's.
-            place.call((name for name in names if name in place.names), Match.USUAL)
+            # Only an alias that GeoNames has too is sure to be this place's, and no demonym.
+            aliases = [name for name in names if place.names.get(name) == Match.ALIAS]
+            place.call(aliases, Match.USUAL)

@@ -1,7 +1,5 @@
 """The country, state and county that a place lies in, and how far it reaches."""
 
-from functools import cache
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,11 +14,10 @@ _LEAST_RADIUS_KM = 1
 
 def division_names(places: pa.Table) -> dict[str, pa.Array]:
     """The names of each entry's state (`admin1`) and county (`admin2`), or nulls."""
-    codes, names = _divisions()
 
     def named(*columns: str) -> pa.Array:
         code = pc.binary_join_element_wise(*(places[column] for column in columns), ".")
-        return names.take(pc.index_in(code, codes)).combine_chunks()
+        return embedded.divisions_named(code.fill_null("").combine_chunks())
 
     return {"admin1": named("country", "admin1"), "admin2": named("country", "admin1", "admin2")}
 
@@ -33,9 +30,3 @@ def extents_km(places: pa.Table) -> pa.Array:
     measured = places["radius_km"].to_numpy().astype(np.float64)
     radii = np.where(measured > 0, measured, np.maximum(usual, built_up))
     return pa.array(radii.round(2), mask=np.isnan(measured))
-
-
-@cache
-def _divisions() -> tuple[pa.Array, pa.ChunkedArray]:
-    table = embedded.divisions()
-    return table["code"].chunk(0), table["name"]

@@ -41,12 +41,6 @@ def names() -> pa.Table:
     return _read("names")
 
 
-@cache
-def divisions() -> pa.Table:
-    """The `name` of each state and county by its `code`, such as US.TX or US.TX.453."""
-    return _read("divisions")
-
-
 def outlines(place_ids: Iterable[int]) -> dict[int, Any]:
     """The shapely outlines of those places that have one. Rivers are lines."""
     import shapely
@@ -74,6 +68,18 @@ def look_up(keys: pa.Array) -> tuple[Indices, pa.Table]:
 def key_ranges(keys: pa.Array) -> tuple[Indices, Indices]:
     """Where each key's rows start and end in `names()`."""
     return _bisect(string_buffers(names()["key"].chunk(0)), string_buffers(keys))
+
+
+def divisions_named(codes: pa.Array) -> pa.Array:
+    """The name of each state or county by its code, such as US.TX or US.TX.453, or a null."""
+    table = _divisions()
+    first, last = _bisect(string_buffers(table["code"].chunk(0)), string_buffers(codes))
+    return table["name"].chunk(0).take(pa.array(first, mask=first == last))
+
+
+@cache
+def _divisions() -> pa.Table:
+    return _read("divisions")
 
 
 def _read(name: str) -> pa.Table:

@@ -14,6 +14,7 @@ from toposcope.core.arrays import Floats, Indices
 from toposcope.core.ragged import bounds_by_owner, ranges
 from toposcope.gazetteer import embedded
 from toposcope.gazetteer.keys import name_keys
+from toposcope.gazetteer.misprints import misprinted
 from toposcope.gazetteer.sounds import sound_codes
 from toposcope.gazetteer.spelling import LONGEST, spelling_costs
 
@@ -34,22 +35,34 @@ _MOST_PER_LETTER, _MOST = 1.1, 11.0  # A longer name is less likely to resemble 
 def respellings(names: Sequence[str], keys: pa.Array) -> tuple[Indices, pa.Array, Floats]:
     """Other keys for names with these keys: each one's name by its position, itself, and its cost.
 
-    They are the known names that sound the same, and everything one slip or gap away.
+    They are the known names that sound or look the same, and everything one slip or gap away.
     """
-    slips = [sorted(_slips(key)) for key in keys.to_pylist()]
-    source = np.repeat(np.arange(len(keys)), np.fromiter(map(len, slips), int))
-    slipped = pa.array(list(chain.from_iterable(slips)), pa.string())
-    costs = np.minimum(spelling_costs(keys.take(source), slipped, _SLIP_COST), _SLIP_COST)
+    found = _slipped(keys), _sounding_alike(keys), misprinted(keys), _completed(names)
+    sources, others, costs = zip(*found, strict=True)
+    return np.concatenate(sources), pa.concat_arrays(others), np.concatenate(costs)
+
+
+def _slipped(keys: pa.Array) -> tuple[Indices, pa.Array, Floats]:
+    source, others = _flattened([sorted(_slips(key)) for key in keys.to_pylist()])
+    costs = spelling_costs(keys.take(source), others, _SLIP_COST)
+    return source, others, np.minimum(costs, _SLIP_COST)
+
+
+def _sounding_alike(keys: pa.Array) -> tuple[Indices, pa.Array, Floats]:
     sounds = sound_codes(keys)
     known, known_sounds = _known_sounding_like(sounds)
-    query, row, cost = respelt_as(keys, sounds, known, known_sounds)
-    gapped = {(at, whole) for at, name in enumerate(names) for whole in _without_gaps(name)}
-    owners, wholes = zip(*sorted(gapped), strict=True) if gapped else ((), ())
-    return (
-        np.concatenate([source, query, np.array(owners, int)]),
-        pa.concat_arrays([slipped, known.take(row), name_keys(wholes)]),
-        np.concatenate([costs, cost, np.full(len(owners), _GAP_COST)]),
-    )
+    source, row, costs = respelt_as(keys, sounds, known, known_sounds)
+    return source, known.take(row), costs
+
+
+def _completed(names: Sequence[str]) -> tuple[Indices, pa.Array, Floats]:
+    source, wholes = _flattened([_without_gaps(name) for name in names])
+    return source, name_keys(wholes), np.full(len(source), _GAP_COST, np.float32)
+
+
+def _flattened(lists: list[list[str]]) -> tuple[Indices, pa.Array]:
+    source = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), int))
+    return source, pa.array(list(chain.from_iterable(lists)), pa.string())
 
 
 def respelt_as(

@@ -33,14 +33,25 @@ QUERY = pa.schema(
     ]
 )
 
+
+def _titled(language: str) -> str:
+    """A pattern for what stands before a name and says its kind: "city of ", "île d'"."""
+    keys = ("settlements", "divisions", "titles")
+    kinds = (word for key in keys for word in languages.words(f"name_parts.{key}", language))
+    return f"(?:{'|'.join(kinds)}) (?:{'|'.join(languages.words('name_parts.of', language))})"
+
+
 _SETTLEMENT = languages.pattern("name_parts.settlements")
-_DIVISION = "state|province|prefecture|region|district|territory|department|governorate|oblast"
+_DIVISION = languages.pattern("name_parts.divisions")
 _POINTS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _REWORDINGS = (
     (r"(.+?) ?['’]s?$", r"\1"),
     (r"(.{3,}[^\Ws])s$", r"\1"),  # Kenyans, and the German genitive.
     (r"([^,(]{3,}?) ?[,(].+", r"\1"),
-    (rf"(?:the )?(?:{_SETTLEMENT}|{_DIVISION}|kingdom|republic|isle|island) (?:of|de) (.+)", r"\1"),
+    (rf"(?:the )?(?:{'|'.join(map(_titled, languages.LANGUAGES))})(.+)", r"\1"),
+    (r"(.{3,}?),? [aio]\. ?(?:d\. ?)?\w{1,5}\.?$", r"\1"),  # Halle a. d. Saale.
+    (r"(.+) ter(?:r|'y)?\.?$", r"\1"),
+    (r"forts (.+)", r"fort \1"),
     (rf"(.+) (?:{_SETTLEMENT}|{_DIVISION}|island|isle|court[- ]?house|c\. ?h\.?)$", r"\1"),
     (r"(?:the )?(county|parish|lake|isle|island|bay|gulf|river) (?:of |de )?(.+)", r"\2 \1"),
     (r"(?:the )?lake of (.+)", r"lake \1"),
@@ -64,13 +75,15 @@ _PART = f"(?:{languages.pattern('name_parts.parts')}(?:ern)?[- ]?){{1,2}}"
 _THING = (
     "river|creek|valley|bay|harbou?r|beach|lake|islands?|hills?|mountains?|forest|park|falls|"
     "county|parish|area|coast|peninsula|plains?|pass|gap|canal|depot|station|junction|landing|"
-    "ferry|bridge|castle|cathedral|abbey|barracks|airport|international airport|university|"
+    "ferry|ford|mills?|crossing|post[- ]office|ranch|mission|reservation|bridge|"
+    "castle|cathedral|abbey|barracks|airport|international airport|university|"
     "college|high school|hospital|heights|springs|basin|delta|desert|national park|state park"
 )
 _NAMESAKES = (
     (rf"(?:the )?{_PART}(.{{4,}})", r"\1"),
     (rf"(.{{4,}}?)(?:['’]s)?[- ](?:{_THING})$", r"\1"),
     (rf"(?:the )?(?:{_THING}|gulf|strait|straits|cape|fort|port) (?:of |de )?(.{{4,}})", r"\1"),
+    (r"(?:the )?(?:mouth|head|falls|forks|valley|\w+ fork) of (?:the )?(.{4,})", r"\1"),
     (r"([^ ]{4,})er$", r"\1"),  # Berliner.
 )
 _RULES = [
