@@ -4,7 +4,7 @@ import datetime
 
 import pytest
 
-from toposcope.corpus.documents import Document
+from toposcope.corpus.documents import Document, read_batch
 
 MARKDOWN = """---
 Title: A Tour
@@ -48,6 +48,14 @@ def test_markdown_gives_its_prose_and_front_matter(read, survives_mutation):
 )
 def test_front_matter_as_people_type_it(read, head, title, text):
     assert read("a.md", f"{head}\nBath") == [Document("a.md", text, title)]
+
+
+def test_any_front_matter_can_be_stored_or_is_a_reject(read):
+    (page,) = read("a.md", "---\nstops: {1850-02-01: Bath}\n---\nBath")
+    assert (
+        read_batch([("a.md", page)])["metadata"][0][0]["value"].as_py() == '{"1850-02-01": "Bath"}'
+    )
+    assert "nested deeper" in read("a.md", "---\na: &a [*a]\n---\nBath")[0].reason
 
 
 CLASSIC = """

@@ -157,7 +157,7 @@ def _read_as(form: str, source: Source) -> Items:
     elif is_own_file(suffix, source.head()):
         yield from [Reject(source.name, OWN_FILE, skipped=True)] * (source.part.index == 0)
     elif _is_part_of_name(suffix):
-        is_text = is_prose(source.head_text())
+        is_text = is_prose(source.first_lines)
         yield from _read_as("", source) if is_text else [_unknown(source.name, suffix)]
     elif not (found := _format(suffix, source)):
         root = root_tag(source.head(_XML_HEAD))
@@ -189,7 +189,7 @@ def _format(suffix: str, source: Source) -> Format | None:
     formats = formats_for(suffix)
     root = root_tag(source.head(_XML_HEAD)) if any(one.roots for one in formats) else ""
     fitting = (one for one in formats if not one.roots or root in one.roots.split())
-    return next((one for one in fitting if not one.fits or one.fits(source.head_text())), None)
+    return next((one for one in fitting if not one.fits or one.fits(source.first_lines)), None)
 
 
 def _dump_head(source: Source) -> bytes | None:

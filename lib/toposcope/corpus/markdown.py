@@ -37,11 +37,20 @@ def read_markdown(source: Source) -> Items:
     # The parser would leave out what is nested any deeper.
     check_depth(max((token.level for token in tokens), default=0) + 2, _MAX_DEPTH)
     document = html_document(source.name, parser.renderer.render(tokens, parser.options, notes))
-    metadata = {str(name): value for name, value in (fields or {}).items()}
+    metadata = _with_text_keys(fields or {})
     ours = {name.lower(): name for name in metadata}
     title, lang = (label(metadata.pop(ours.get(name, ""), None)) for name in ("title", "lang"))
     lang = lang or label(metadata.get(ours.get("language", "")))
     yield replace(document, title=title, lang=lang, metadata=metadata)
+
+
+def _with_text_keys(value: Any, depth: int = 0) -> Any:
+    """YAML's keys may be dates, and an alias may hold itself. JSON allows neither."""
+    check_depth(depth, _MAX_DEPTH)
+    if isinstance(value, dict):
+        return {str(key): _with_text_keys(item, depth + 1) for key, item in value.items()}
+    is_list = isinstance(value, list | tuple)
+    return [_with_text_keys(item, depth + 1) for item in value] if is_list else value
 
 
 def _fields(text: str, is_toml: bool) -> dict[Any, Any] | None:

@@ -7,7 +7,7 @@ _BINARY = "it holds NUL bytes, so it is not text"
 
 
 def read_plain(source: Source) -> Items:
-    if "\0" in source.head_text(4096):
+    if "\0" in source.first_lines[:4096]:
         yield Reject(source.name, _BINARY)
     else:
         yield Document(source.name, source.read_text().replace("\r\n", "\n").replace("\r", "\n"))
@@ -15,7 +15,7 @@ def read_plain(source: Source) -> Items:
 
 def read_if_text(source: Source) -> Items:
     """A file whose name does not say that it is text is skipped if it is not."""
-    if "\0" in source.head_text(4096):
+    if "\0" in source.first_lines[:4096]:
         yield Reject(source.name, _BINARY, skipped=True)
     else:
         yield from read_plain(source)

@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import BinaryIO
 
 from toposcope.core.errors import InputError
@@ -17,6 +18,8 @@ Items = Iterator[Document | Reject]
 Companions = Mapping[str, Callable[[], BinaryIO]]  # Other files that a reader may open, by name.
 
 BLANK = "blank"
+
+_START = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,14 @@ class Source:
         self.stream.seek(0)
         return head
 
-    def head_text(self, length: int = 1 << 14) -> str:
-        head = self.head(length)
-        return head.decode(find_encoding(head, self.settings.encoding), "replace").lstrip("\ufeff")
+    @cached_property
+    def first_lines(self) -> str:
+        """The start of the text, by which its format is recognised."""
+        return self.head(_START).decode(self._first_encoding, "replace").lstrip("\ufeff")
+
+    @cached_property
+    def _first_encoding(self) -> str:
+        return find_encoding(self.head(_START), self.settings.encoding)
 
     def read_all(self) -> bytes:
         """The bytes of a file that has to be in memory at once."""
@@ -80,7 +88,9 @@ class Source:
 
     def read_text(self) -> str:
         data = self.read_all()
-        encoding = find_encoding(data, self.settings.encoding)
+        self.stream.seek(0)
+        is_short = len(data) <= _START
+        encoding = self._first_encoding if is_short else find_encoding(data, self.settings.encoding)
         text = decode_text(data, encoding)
         self.tally[encoding] += 1
         return text

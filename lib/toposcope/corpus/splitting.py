@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import replace
 
 from toposcope.corpus.documents import Document, Marks, Reject
-from toposcope.corpus.gutenberg import split_books
+from toposcope.corpus.gutenberg import Book, split_books
 from toposcope.corpus.nexis import nexis_articles
 from toposcope.corpus.source import Items
 
@@ -29,6 +29,9 @@ def split_text(whole: Document) -> Items:
 
 
 def _books(whole: Document) -> list[Document]:
+    books = split_books(whole.text)
+    if books == [Book(whole.text)]:
+        return [whole]
     return [
         replace(
             whole,
@@ -38,7 +41,7 @@ def _books(whole: Document) -> list[Document]:
             lang=whole.lang or book.lang,
             metadata={**whole.metadata, **book.metadata},
         )
-        for number, book in enumerate(split_books(whole.text), start=1)
+        for number, book in enumerate(books, start=1)
     ]
 
 

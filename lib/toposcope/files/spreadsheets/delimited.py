@@ -90,7 +90,8 @@ def _records(lines: Iterable[str | InputError], separator: str, **options: Any) 
                 doubtful_to = taken[-1][0]
             reader = csv.reader(feed(), delimiter=separator, **options)
         line = taken[0][0]
-        problem = problem or next((str(e) for _, e in taken if isinstance(e, InputError)), "")
+        for _, text in taken:
+            problem = problem or ("" if isinstance(text, str) else str(text))
         if line <= doubtful_to and cells and len(cells) != width:
             problem = "it may be part of the cell above, whose quotation marks do not pair up"
         if problem:

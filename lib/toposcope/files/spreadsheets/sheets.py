@@ -120,9 +120,9 @@ def _find_header(
 
 def _not_blank(records: Iterator[Record], sheet: Sheet) -> Iterator[Record]:
     for record in records:
-        texts = _texts(record)
-        # A table that was copied from a chat or a README keeps its fence.
-        if record.problem or (texts and not _FENCE.fullmatch(texts[0])) or len(texts) > 1:
+        # A table that was copied from a README keeps its fence.
+        is_fence = len(record.cells) == 1 and _FENCE.fullmatch(cell_text(record.cells[0]))
+        if record.problem or (any(map(cell_text, record.cells)) and not is_fence):
             yield record
         else:
             sheet.blanks += 1
