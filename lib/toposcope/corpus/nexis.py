@@ -1,11 +1,10 @@
 """Exports of Nexis: one document for each article, without the database's boilerplate."""
 
-import datetime
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from typing import Any
 
-from toposcope import languages
+from toposcope.corpus.dates import parse_date
 from toposcope.corpus.documents import Document
 
 # The classic layout numbers its articles, and has fields in capitals above and below the text.
@@ -96,17 +95,14 @@ def _article(
     doc_id: str, headline: str, paper: str, date: str, fields: Sequence[str], text: str
 ) -> Document:
     stated = {found[1].lower(): found[2].strip() for found in map(_FIELD.match, fields) if found}
-    metadata = {"date": next(_dates(date), None), "paper": paper, "headline": headline}
+    dated = _DATE.search(date)
+    metadata: dict[str, Any] = {
+        "date": dated and parse_date(dated[0], day_first=True),
+        "paper": paper,
+        "headline": headline,
+    }
     metadata |= {_KEPT[name]: value for name, value in stated.items() if name in _KEPT}
     named = stated.get("language") or stated.get("sprache") or stated.get("langue") or ""
     return Document(
         doc_id, text.strip(), headline or None, named.partition(";")[0], metadata=metadata
     )
-
-
-def _dates(line: str) -> Iterator[datetime.date]:
-    if found := _DATE.search(line):
-        month, day = (found[1] or found[4]).lower(), int(found[2] or found[3])
-        for months in languages.by_language("months").values():
-            with suppress(ValueError):
-                yield datetime.date(int(found[5]), months.split().index(month) + 1, day)
