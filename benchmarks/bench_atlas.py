@@ -19,14 +19,18 @@ from playwright.sync_api import sync_playwright
 
 from toposcope.store.reading import Run, open_run
 
-GROWN = ("documents", "mentions", "passages")
+GROWN = ("documents", "mentions", "passages", "passage_regions")
 # Each step is a change of the page's state, as a reader's click would make.
 STEPS = {
-    "top place": "go({place: atlas.places[0].key})",
-    "filter": "go({place: null, confidence: '80'})",
-    "word": "visit('words', {word: 'camel'}, true)",
-    "route": "loadDocuments().then(({all}) => visit('books', {book: all[0].id}, true))",
+    "top place": "state.go({place: places[0].key})",
+    "reader": "document.querySelector('figure blockquote').click()",
+    "filter": "state.visit('places', {confidence: 80})",
+    "search": "Object.assign(search, {value: 'bombey'}).dispatchEvent(new Event('input'))",
+    "word": "state.visit('words', {word: 'camel'})",
+    "its uses": "document.querySelector('.rows button').click()",
 }
+MODULES = """const state = await import("atlas/base/state.js");
+    const { places } = await import("atlas/data/atlas.js");"""
 TENFOLD = {
     name: f"SELECT t.* REPLACE (doc_id || i AS doc_id) FROM {name} t, range(10) r(i)"
     for name in GROWN
@@ -40,6 +44,8 @@ MILLION = {
     f" {_TINY}",
     "passages": f"SELECT {_ID}, 0 AS start_char, 99 AS end_char, place_id, name AS place, lat, lon"
     f" {_TINY}",
+    "passage_regions": f"SELECT {_ID}, 0 AS start_char, cell, 1::DOUBLE AS share {_TINY}"
+    " AND cell IS NOT NULL",
 }
 
 
@@ -79,8 +85,10 @@ def browse(page_file: Path) -> None:
         used = 0.0
         for name, step in ({"first view": ""} | STEPS).items():
             start = time.perf_counter()
-            page.evaluate(step) if step else page.goto(page_file.as_uri())
-            page.wait_for_selector("#panel[aria-busy=false]")
+            page.evaluate(f"async () => {{ {MODULES} await {step} }}") if step else page.goto(
+                page_file.as_uri()
+            )
+            page.wait_for_selector("body:not(:has([aria-busy=true]))")
             page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
             metrics = tools.send("Performance.getMetrics")["metrics"]
             cpu = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")

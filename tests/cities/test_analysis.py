@@ -1,4 +1,5 @@
 import base64
+import math
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from lxml import etree, html
 
 from toposcope.cities import settings, tables
 from toposcope.cities.maps import Plane
+from toposcope.cities.report.figures import spread_out
 from toposcope.settings import setting_types
 from toposcope.sphere import distance_km
 
@@ -67,8 +69,29 @@ def test_the_report_stands_alone_and_names_stay_text(command, vector_table):
     assert f"{name}!" in page.text_content()
     assert not page.xpath("//b | //script | //link")
     images = [source.partition("data:image/svg+xml;base64,")[2] for source in page.xpath("//@src")]
-    assert len(images) == 9
+    assert len(images) == 8
     assert name in "".join(etree.fromstring(base64.b64decode(images[0])).itertext())
+
+
+def test_the_report_speaks_plainly(command, vector_table, us_cities):
+    run = command("cities", "--vectors", vector_table(), "--top", 11, "--permutations", 99)
+    page = html.fromstring(Path(run.folder, "report.html").read_text("utf-8"))
+    text = " ".join(page.text_content().split())
+    assert "tend to lie closer together, and the link is strong" in text
+    assert "99 times, and none of the shuffles gave as much" in text
+    assert "the 11 most populous cities (United States)" in text
+    assert page.xpath("//ol/li/text()") == [city.full_name for city in us_cities[:11]]
+    logarithmic = etree.fromstring(base64.b64decode(page.xpath("//@src")[2].partition(",")[2]))
+    assert {"km on the ground", "1,000"} <= {text.strip() for text in logarithmic.itertext()}
+    assert len(page.xpath("//source")) == 4
+
+
+def test_a_map_that_is_a_strip_is_thickened():
+    strip = np.array([[0, 0], [1000, 1000], [495, 505], [505, 495.0]])
+    spread, factor = spread_out(strip)
+    assert factor == pytest.approx(40, abs=1)
+    assert math.dist(*spread[:2]) == pytest.approx(math.dist(*strip[:2]))
+    assert math.dist(*spread[2:]) == pytest.approx(factor * math.dist(*strip[2:]))
 
 
 @pytest.mark.parametrize("master", ["local[2]", "yarn"])

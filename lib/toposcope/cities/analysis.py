@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from toposcope.cities import tables
-from toposcope.cities.choosing import choose_cities, usable, without_repeats
+from toposcope.cities.choosing import choose_cities, describe_choice, usable, without_repeats
 from toposcope.cities.city import OTHER_CITIES, City, Listed, kept, left_out, require_enough
 from toposcope.cities.comparison import Comparison, compare
 from toposcope.cities.distances import cosine_distances, great_circles, log_ratios, logarithms
@@ -35,7 +35,7 @@ def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress
     engine = chosen_engine(statistics.engine, settings.spark)  # Before training starts a session.
     with new_run(out, job="cities") as draft, ExitStack() as started:
         with progress.stage("vectors"):
-            listed, noise = _find_vectors(settings, started)
+            listed, noise, choice = _find_vectors(settings, started)
             cities, dropped = kept(listed), left_out(listed)
             require_enough(len(cities), dropped, "cities", OTHER_CITIES)
         with progress.stage("statistics"):
@@ -63,7 +63,16 @@ def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress
                 tables.DISTANCES.name: tables.pairs_table(tables.DISTANCES, semantic, km),
             }
             report = city_report(
-                sentence, results, listed, semantic, km, comparison, maps, settings.vectors
+                sentence,
+                results,
+                listed,
+                choice,
+                semantic,
+                km,
+                comparison,
+                baseline,
+                maps,
+                settings.vectors,
             )
             manifest = {
                 "settings": asdict(settings),
@@ -77,11 +86,12 @@ def analyse_cities(out: str | Path, settings: CitiesSettings, progress: Progress
 
 def _find_vectors(
     settings: CitiesSettings, started: ExitStack
-) -> tuple[list[Listed], dict[int, Floats]]:
-    """The cities with their vectors, and any vectors from shuffled text, by place."""
+) -> tuple[list[Listed], dict[int, Floats], str]:
+    """The cities with their vectors, any from shuffled text by place, and how they were chosen."""
     vectors = settings.vectors
     noise: dict[int, Floats] = {}
     corpus = _open_corpus(vectors.corpus) if vectors.corpus else None
+    choice = describe_choice(settings.cities, vectors.corpus, vectors.min_mentions)
 
     def chosen() -> list[Listed]:
         return without_repeats(choose_cities(settings.cities, corpus, vectors.min_mentions))
@@ -98,11 +108,12 @@ def _find_vectors(
         table = vector_tables.read_vector_table(vectors.source)
         if vector_tables.says_where(table) and not (settings.cities.is_chosen or corpus):
             listed = without_repeats(vector_tables.own_cities(table))
+            choice = f"These are the rows of the table {Path(vectors.source).name}."
         else:
             listed = vector_tables.with_vectors(table, chosen(), vectors.average_words)
     else:
         listed = read_word_file(vectors.source, chosen(), vectors.average_words)
-    return usable(listed), noise
+    return usable(listed), noise, choice
 
 
 def _open_corpus(directory: str) -> Run:

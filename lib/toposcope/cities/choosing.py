@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,6 +11,7 @@ from toposcope.cities import towns
 from toposcope.cities.city import City, LeftOut, Listed
 from toposcope.cities.lists import SAME_CITY_KM, read_cities
 from toposcope.cities.settings import CitySettings
+from toposcope.export.places import country_names
 from toposcope.gazetteer.keys import name_keys
 from toposcope.sphere import distance_km
 from toposcope.store.reading import Run
@@ -33,6 +35,23 @@ def choose_cities(settings: CitySettings, corpus: Run | None, min_mentions: int)
     else:
         listed = _most_mentioned(corpus, count)
     return _counted(listed, corpus, min_mentions) if corpus else list(listed)
+
+
+def describe_choice(settings: CitySettings, corpus: str, min_mentions: int) -> str:
+    """What `choose_cities` does with these settings and the corpus in that folder, in words."""
+    count, named = settings.count or _USUAL_COUNT, Path(corpus).name
+    if settings.file:
+        first = f"the first {count:,} cities" if settings.count else "the cities"
+        how = f"These are {first} of the list {Path(settings.file).name}."
+    elif settings.country or not corpus:
+        code = towns.country_code(settings.country or "US")
+        where = country_names().get(code, "the world")
+        how = f"These are the {count:,} most populous cities ({where}), by GeoNames' figures."
+        how += " Neighbourhoods and boroughs do not count."
+    else:
+        how = f"These are the towns that the corpus {named} mentions most, up to {count:,}."
+    needed = f" Each needs {min_mentions:,} or more mentions in {named}." if corpus else ""
+    return how + needed
 
 
 def _most_mentioned(corpus: Run, count: int) -> list[City]:

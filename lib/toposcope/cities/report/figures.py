@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import shapely
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from toposcope.cities.comparison import Comparison
 from toposcope.cities.maps import Plane
@@ -31,9 +32,11 @@ _STYLE: Any = {
     "axes.edgecolor": "#6b7680",
     "text.color": _INK,
 }
-_LABEL: Any = {"fontsize": 7.5, "bbox": {"color": "white", "alpha": 0.6, "pad": 0, "linewidth": 0}}
-_MOST_PAIRS, _MOST_LABELS = 20_000, 60
-_HALF, _WHOLE = 5.0, 10.4  # Widths in inches.
+_LABEL: Any = {"fontsize": 8, "bbox": {"color": "white", "alpha": 0.6, "pad": 0, "linewidth": 0}}
+_MOST_PAIRS, _MOST_LABELS, _ALWAYS_LABELLED = 20_000, 60, 10
+MAP_WIDTHS = 10.4, 3.8  # In inches, for a page and for a phone.
+_CHART_SIZE = 4.5, 3.4
+_THINNEST_MAP = 0.4  # Its breadth over its length.
 
 
 @contextmanager
@@ -54,14 +57,24 @@ def sample_pairs(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return x[a, b], y[a, b]
 
 
-def scatter(x: Floats, y: Floats, names: tuple[str, str], line: Comparison | None) -> str:
+def scatter(
+    x: Floats, y: Floats, names: tuple[str, str], line: Comparison | None, log_y: bool = False
+) -> str:
+    """With `log_y` the axis is logarithmic, and the line predicts the logarithm of y."""
     axes = _chart(*names)
     alpha = float(np.clip(14 / np.sqrt(len(x)), 0.08, 0.8))
     size = 4 if len(x) > 1000 else 8
     axes.plot(x, y, ".", color=_BLUE, alpha=alpha, markersize=size, mew=0, rasterized=True)
     if line:
         ends = np.array([x.min(), x.max()])
-        axes.plot(ends, line.predict(ends), color=_RED)
+        axes.plot(ends, np.exp(line.predict(ends)) if log_y else line.predict(ends), color=_RED)
+    if log_y:
+        axes.set_yscale("log")
+        axes.yaxis.set_major_locator(
+            LogLocator(subs=(1, 3) if np.ptp(np.log10(y)) > 1 else (1, 2, 5))
+        )
+        axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_major_formatter("{x:,g}")
     return _image(axes.figure)
 
 
@@ -72,7 +85,9 @@ def histogram(values: Floats, observed: float, name: str, interval: Sequence[flo
     if interval:
         label = "interval: {:.3f} to {:.3f}".format(*interval)
         axes.axvspan(*interval, color=_BLUE, alpha=0.13, linewidth=0, label=label)
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False, borderaxespad=0)
+    axes.legend(
+        loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=8, frameon=False, borderaxespad=0
+    )
     return _image(axes.figure)
 
 
@@ -99,15 +114,23 @@ def borders(plane: Plane, countries: set[str]) -> list[Floats]:
     return lines
 
 
+def spread_out(points: Floats) -> tuple[Floats, int]:
+    """Points that lie in too thin a strip to read, thickened, and by what factor."""
+    centred = points - points.mean(axis=0)
+    axes = np.linalg.svd(centred, full_matrices=False).Vh
+    along = centred @ axes.T
+    length, breadth = np.ptp(along, axis=0)
+    factor = int(np.ceil(_THINNEST_MAP * length / breadth)) if breadth > 1e-6 * length else 1
+    return along * [1, factor] @ axes, factor
+
+
 def city_map(
-    points: Floats,
-    names: Sequence[str],
-    shades: Floats,
-    lines: Sequence[Floats] = (),
-    whole: bool = False,
+    points: Floats, names: Sequence[str], shades: Floats, lines: Sequence[Floats], width: float
 ) -> str:
+    """A map as tall as its points need, with as many labels as its width allows."""
     low, high = points.min(axis=0), points.max(axis=0)
-    width, height = (_WHOLE, 5.6) if whole else (_HALF, 3.7)
+    across, up = np.maximum(high - low, 1e-9)
+    height = float(np.clip(width * up / across, 2.8, 6.0))
     inch = max(1.14 * float(((high - low) / [width, height]).max()), 1e-9)
     low, high = (low + high) / 2 + np.outer([-0.5, 0.5], [width, height]) * inch
     axes = Figure((width, height)).add_axes(
@@ -116,29 +139,38 @@ def city_map(
     axes.set_axis_off()
     seen = [line for line in lines if ((line > low) & (line < high)).all(axis=1).any()]
     axes.add_collection(LineCollection(seen, colors=_GREY, linewidths=0.5, rasterized=True), False)
-    size = np.clip(3000 / len(points), 3, 30) * (1.3 if whole else 0.8)
+    size = np.clip(3000 / len(points), 3, 30) * width / 8
     x, y = points.T
     axes.scatter(x, y, s=size, c=shades, linewidths=0, zorder=2, rasterized=len(points) > 500)
-    for at in _labelled((points - low) / inch, names, width):
+    for at, side in _labelled((points - low) / inch, names, width):
         own: Any = points[at]
-        axes.annotate(names[at], own, (3, 2), textcoords="offset points", **_LABEL)
+        place: Any = {"xytext": (3 * side, 2), "ha": "left" if side > 0 else "right"}
+        axes.annotate(names[at], own, textcoords="offset points", **place, **_LABEL)
     return _image(axes.figure)
 
 
-def _labelled(inches: Floats, names: Sequence[str], width: float) -> list[int]:
-    """The first cities whose labels fit in the picture and cover no earlier one."""
-    chosen: list[int] = []
-    ends = inches[:, 0] + [0.07 * len(name) + 0.06 for name in names]
+def _labelled(inches: Floats, names: Sequence[str], width: float) -> list[tuple[int, int]]:
+    """The first cities whose labels fit and cover no earlier one, to the right (1) or left (-1).
+
+    Only the very first may cover a dot.
+    """
+    chosen, boxes = [], np.empty((0, 3))
     for at, (x, y) in enumerate(inches[: 10 * _MOST_LABELS]):
-        others = inches[chosen]
-        covers = (abs(others[:, 1] - y) < 0.13) & (others[:, 0] < ends[at]) & (x < ends[chosen])
-        if ends[at] < width and not covers.any():
-            chosen.append(at)
+        level, free = inches[abs(inches[:, 1] - y - 0.07) < 0.08, 0], []
+        for side in (1, -1):
+            left, right = sorted((x + 0.02 * side, x + side * (0.072 * len(names[at]) + 0.06)))
+            covers = (abs(boxes[:, 2] - y) < 0.15) & (boxes[:, 0] < right) & (left < boxes[:, 1])
+            if left > 0 and right < width and not covers.any():
+                free.append((np.sum((level > left) & (level < right)), left, right, side))
+        if free and (at < _ALWAYS_LABELLED or not min(free)[0]):
+            _, left, right, side = min(free)
+            chosen.append((at, side))
+            boxes = np.vstack([boxes, [left, right, y]])
     return chosen[:_MOST_LABELS]
 
 
 def _chart(x: str, y: str) -> Any:
-    return Figure((_HALF, 3.6)).add_axes((0.14, 0.14, 0.83, 0.77), xlabel=x, ylabel=y)
+    return Figure(_CHART_SIZE).add_axes((0.18, 0.15, 0.79, 0.76), xlabel=x, ylabel=y)
 
 
 def _image(figure: Any) -> str:

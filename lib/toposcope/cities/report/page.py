@@ -10,7 +10,7 @@ import numpy as np
 from toposcope.cities.city import LeftOut, Listed, kept, labels, left_out
 from toposcope.cities.comparison import Comparison
 from toposcope.cities.maps import Maps
-from toposcope.cities.report import figures
+from toposcope.cities.report import figures, findings
 from toposcope.cities.results import Result
 from toposcope.cities.settings import VectorSettings
 from toposcope.core.arrays import Floats
@@ -25,40 +25,37 @@ _TRAINED = {
 class Picture(NamedTuple):
     image: str
     caption: str
-    whole: bool = False
+    phone: str = ""  # A map is drawn again for a narrow screen, and spans the page.
 
 
 def city_report(
     sentence: str,
     results: Sequence[Result],
     listed: Sequence[Listed],
+    choice: str,
     semantic: Floats,
     km: Floats,
     comparison: Comparison,
+    baseline: Comparison | None,
     maps: Maps,
     vectors: VectorSettings,
 ) -> str:
     cities, (x, y) = kept(listed), figures.sample_pairs(semantic, km)
     names, shades = labels(cities), figures.colours(maps.true)
     lines = figures.borders(maps.plane, {city.country for city in cities})
-    distance = "cosine distance between the vectors"
+    axes = ("distance in language (cosine distance)", "km on the ground")
     with figures.style():
+        located = "Where the cities are. Each keeps its colour in the maps below."
         sections = {
-            "The cities": [
-                Picture(
-                    figures.city_map(maps.true, names, shades, lines, whole=True),
-                    "Where the cities are. Each keeps its colour in the maps below.",
-                    whole=True,
-                )
-            ],
+            "How the cities were chosen": [_map(maps.true, names, shades, located, lines)],
             "Distance in language and on the ground": [
-                Picture(figures.scatter(x, y, (distance, "km"), None), _dots(len(x), len(cities))),
+                Picture(figures.scatter(x, y, axes, None), _dots(len(x), len(cities))),
                 Picture(
-                    figures.scatter(x, np.log(y), (distance, "log km"), comparison),
-                    f"The same on a log scale: log km = {_line(comparison)}.",
+                    figures.scatter(x, y, axes, comparison, log_y=True),
+                    f"The same on a logarithmic scale, with the line log km = {_line(comparison)}.",
                 ),
             ],
-            "Could it be chance, and how sure is it?": _distributions(comparison, "cities"),
+            "Chance and uncertainty": _distributions(comparison, "cities"),
             "The map that language gives": _recovered(maps, names, shades),
         }
     source = f"Vectors from {Path(vectors.source).name}"
@@ -72,7 +69,11 @@ def city_report(
         comparison=comparison,
         sections=sections,
         dropped=left_out(listed),
-        noted=[city for city in cities if city.note],
+        answer=findings.city_answer(comparison),
+        found=findings.city_findings(comparison, x, y),
+        sure=findings.certainty(comparison, "cities", baseline),
+        choice=choice,
+        cities=cities,
     )
 
 
@@ -90,7 +91,7 @@ def relation_report(
     with figures.style():
         sections = {
             "The pairs": [Picture(figures.scatter(*pairs, names, comparison), caption)],
-            "Could it be chance, and how sure is it?": _distributions(comparison, "items"),
+            "Chance and uncertainty": _distributions(comparison, "items"),
         }
     return _render(
         title="Two pairwise relations",
@@ -100,7 +101,7 @@ def relation_report(
         comparison=comparison,
         sections=sections,
         dropped=dropped,
-        noted=[],
+        sure=findings.certainty(comparison, "items", None),
     )
 
 
@@ -120,38 +121,50 @@ def _distributions(comparison: Comparison, things: str) -> list[Picture]:
     fit, test = comparison.fit, comparison.tests["r"]
     return [
         Picture(
-            figures.histogram(test.null, test.r, "r"),
-            f"The Mantel test: r after shuffling the {things}, {test.permutations:,} times.",
+            figures.histogram(test.null, test.r, "correlation (r)"),
+            f"The Mantel test. Grey is what chance gives, in {test.permutations:,} shuffles of the "
+            f"{things}. The farther the red line is from it, the less likely chance is.",
         ),
         Picture(
             figures.histogram(fit.replicates.slope, fit.slope, "slope", fit.slope_interval),
-            f"The bootstrap: the slope after redrawing the {things}, "
-            f"{len(fit.replicates.r):,} times.",
+            f"The bootstrap. Grey is the line's slope in {len(fit.replicates.r):,} fresh draws of "
+            f"the {things}. The narrower it is, the surer the slope.",
         ),
     ]
 
 
 def _recovered(maps: Maps, names: Sequence[str], shades: Floats) -> list[Picture]:
-    fits = maps.fits
+    def fit(name: str) -> str:
+        found = maps.fits[name]
+        tested = "" if np.isnan(found.p_value) else f", p = {found.p_value:.2g}"
+        return f"Its fit to the true map is r = {found.r:.2f}{tested}."
+
     captions = (
-        (maps.true, "The true map."),
         (
             maps.predicted,
-            "MDS on the distances that the regression predicts, turned to fit the true map "
-            f"(r = {fits['map_r'].r:.2f}). It has a scale of its own.",
+            "The cities laid out by the distances that the line predicts (MDS), and turned to face "
+            f"as the true map does. It has a scale of its own. {fit('map_r')}",
         ),
         (
             maps.louwerse,
-            "Louwerse's method: MDS on the cosine distances themselves, turned in the same way "
-            f"(r = {fits['euclidean_r'].r:.2f}, p = {fits['euclidean_r'].p_value:.2g}).",
+            "Louwerse's method: laid out by the distances in language themselves, and turned in "
+            f"the same way. {fit('euclidean_r')}",
         ),
-        (
-            maps.stretched,
-            "The same, also stretched and sheared to fit "
-            f"(r = {fits['affine_r'].r:.2f}, p = {fits['affine_r'].p_value:.2g}).",
-        ),
+        (maps.stretched, f"The same, also stretched and sheared to fit. {fit('affine_r')}"),
     )
-    return [Picture(figures.city_map(points, names, shades), text) for points, text in captions]
+    pictures = []
+    for points, caption in captions:
+        spread, factor = figures.spread_out(points)
+        note = f" It is a thin strip, and is drawn {factor:,.0f} times as thick." * (factor > 1)
+        pictures.append(_map(spread, names, shades, caption + note))
+    return pictures
+
+
+def _map(
+    points: Floats, names: Sequence[str], shades: Floats, caption: str, lines: Sequence[Floats] = ()
+) -> Picture:
+    wide, narrow = (figures.city_map(points, names, shades, lines, at) for at in figures.MAP_WIDTHS)
+    return Picture(wide, caption, narrow)
 
 
 def _render(**values: Any) -> str:
