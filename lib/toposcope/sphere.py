@@ -57,3 +57,12 @@ def distance_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLi
     across = np.cos(phi1) * np.cos(phi2) * np.sin(np.radians(np.subtract(lon2, lon1)) / 2) ** 2
     haversine = np.sin((phi2 - phi1) / 2) ** 2 + across
     return np.asarray(2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(haversine, 1))))
+
+
+def destination(lat: float, lon: float, bearing: float, km: float) -> tuple[float, float]:
+    """Where a great circle that sets out on a bearing, in degrees from north, is after `km`."""
+    here, north, east = unit_vectors([lat, lat + 90, 0], [lon, lon, lon + 90])
+    heading = np.cos(np.radians(bearing)) * north + np.sin(np.radians(bearing)) * east
+    angle = km / EARTH_RADIUS_KM
+    new_lat, new_lon = degrees_of(np.cos(angle) * here + np.sin(angle) * heading)
+    return float(new_lat), float(new_lon)

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toposcope.sphere import distance_km
-from toposcope.words.expressions.finding import Landmark, destination, find_expressions
-from toposcope.words.expressions.grammar import read_offset
+from toposcope.languages.offsets.grammar import read_offset
+from toposcope.sphere import destination, distance_km
+from toposcope.words.expressions.finding import Landmark, find_expressions
 
 MILE = 1.609344
 PLACES = {

@@ -78,3 +78,14 @@ def test_queries_split_words_as_the_tokenizer_does(text):
 def test_a_phrase_is_found_as_whole_words():
     text = "Ice axe, nice axe, ICE-\naxe, ice axes, iceaxe, ice. Axe"
     assert [text[a:b] for a, b in find_phrase("ice axe", text)] == ["Ice axe", "ICE-\naxe"]
+
+
+def test_what_a_long_document_uses_everywhere_counts_for_less():
+    pages = ["dearest camel "] * 8 + ["dearest reef  "] * 8
+    starts = [{"start_char": 14 * at} for at in range(16)]
+    shares = [start | {"cell": 7 + 2 * (at >= 8), "share": 1.0} for at, start in enumerate(starts)]
+    book = {"text": "".join(pages), "language": "en", "passages": starts, "shares": shares}
+    tally = tally_documents(pa.RecordBatch.from_pylist([book], DOCUMENTS.schema), CELLS)
+    dearest, camel = (tally.words.to_pylist().index(word) for word in ("dearest", "camel"))
+    assert tally.uses[dearest, 0] == tally.uses[camel, 0]
+    assert tally.damped_uses[dearest, 0] < 0.6 * tally.damped_uses[camel, 0]

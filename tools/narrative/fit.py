@@ -41,6 +41,7 @@ THERE = {
     Cue.RECALLING: -0.6,
     Cue.AT: 0.7,
     Cue.TOWARDS: -1.0,
+    Cue.DISTANCE: -1.5,
     Cue.HEADING: 1.2,
     Cue.DATELINE: 2.5,
 }
@@ -55,7 +56,8 @@ def fit_weights(
 ) -> dict:
     """`sections` are the beliefs of `model.sections`."""
     slots, setting = model.follow(choices, sections)
-    weights = dict(model.weights) | _reranking(slots, labels)
+    weights = {name: value for name, value in model.weights.items() if name.startswith("local_")}
+    weights |= _reranking(slots, labels)
     model = replace(model, weights=weights)
     beliefs = model.reranked(sections, slots, setting)
     weights |= _confidence(model.outcomes(choices, beliefs), labels)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from toposcope.core.arrays import Counts, Floats, Indices
+from toposcope.core.arrays import Counts, Floats, Indices, Mask
 from toposcope.core.ragged import owners_of
+from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.candidates import COUNTRY, Candidates
 from toposcope.resolver.groups import Groups, is_long
 from toposcope.resolver.shards import Shard
@@ -73,6 +74,13 @@ def gather_evidence(
     return Evidence(used, in_country, busiest, votes, hints)
 
 
+def is_lacking(groups: Groups, candidates: Candidates) -> Mask:
+    """Which groups have a name that no known place bears. Nearly every name has some minor one."""
+    variant, obscurity = (candidates.table[name].to_numpy() for name in ("variant", "obscurity"))
+    is_known = ((variant <= Variant.REWORDED) & (obscurity == 0))[groups.candidate]
+    return np.bincount(owners_of(groups.bounds), is_known, len(groups.doc)) == 0
+
+
 def _own_counts(shard: Shard, groups: Groups, topics: Indices) -> sparse.csr_array:
     """Groups by topics: the tokens of each one's name in its document, if that has several
     sections. A book's own hundred uses of a name are no second opinion."""
@@ -91,9 +99,11 @@ def _hints(
     usage = usage * (candidates.geography.radius_km < _HINT_KM)
     busiest, order = np.full(len(lexicon.cells), -1), np.argsort(usage, kind="stable")
     busiest[candidates.geography.topic[order]] = np.where(usage[order] > 0, order, -1)
-    lacking = np.flatnonzero(np.diff(groups.bounds) == 0)
-    own = own[lacking]
     is_counted = own.sum(axis=1) > 0
+    lacking = np.flatnonzero(
+        (np.diff(groups.bounds) == 0) | (is_counted & is_lacking(groups, candidates))
+    )
+    own, is_counted = own[lacking], is_counted[lacking]
     own.resize(len(lacking), len(busiest))
     counts = (lexicon.counts[groups.word[lacking]][:, : len(busiest)] - own).tocoo()
     uses = np.bincount(groups.of_mention, minlength=len(groups.doc))[lacking] * ~is_counted

@@ -45,10 +45,13 @@ def distinctive_words(tally: Tally, geographic: Floats, most: int) -> sparse.csr
 
 
 def _interest(tally: Tally, geographic: Floats) -> Floats:
-    """Little for what one document capitalises, as it does its characters, and none for grammar."""
+    """Little for what one document capitalises, as it does its characters, or for the words of
+    headings and greetings, which are seldom inside a sentence. None for grammar."""
     documents = tally.total("documents")
     interest = np.where(is_capitalised(tally), np.minimum(documents**2 / 50, 0.5), 1)
     interest *= np.where(is_name(tally), 0.02, 1) * np.where(documents > 1, 1, 0.6)
+    inside = sum(map(tally.total, ("capitals", "smalls", "toponyms"))) / tally.total("count")
+    interest *= np.clip(2 * inside, 0.1, 1) ** 2
     stops = set[str]().union(*map(languages.stop_words, languages.LANGUAGES))
     grammar = pa.array(stops.difference(languages.words("content_words")))
     is_grammar = pc.or_(

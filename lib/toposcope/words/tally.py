@@ -23,6 +23,8 @@ from toposcope.words.distributions import main_shares
 
 ONE = 64  # Shares are counted in fixed point, so that the order of adding makes no difference.
 
+_LONG_PASSAGES, _BACKGROUND = 12, 0.6
+
 TOTALS = ("count", "passages", "documents", "capitals", "smalls", "toponyms")
 
 
@@ -32,9 +34,7 @@ class Tally(NamedTuple):
     words: pa.Array
     totals: Counts  # A column for each of `TOTALS`.
     uses: sparse.csr_array
-    damped_uses: (
-        sparse.csr_array
-    )  # As `uses`, but a document's n uses in a region count log2(1 + n).
+    damped_uses: sparse.csr_array  # As `uses`, with each document's part `_damped`.
 
     def total(self, name: str) -> Counts:
         """`capitals` and `smalls` count the spellings inside sentences, outside place names."""
@@ -58,16 +58,39 @@ def tally_documents(documents: pa.RecordBatch, cells: Indices) -> Tally:
     owner = owners_of(used.indptr)
     # Passages are in order of document, so a word's uses in one document are a run of its row.
     runs = np.flatnonzero(np.diff(owner * np.int64(len(doc)) + doc[used.indices], prepend=-1))
-    by_document = sparse.csr_array(
-        (np.ones(used.nnz, np.int64), used.indices, np.append(runs, used.nnz)),
-        (len(runs), len(starts)),
-    ) @ _shares(documents["shares"], tokens, starts, cells)
+    shares = _shares(documents["shares"], tokens, starts, cells)
+    by_document = (
+        sparse.csr_array(
+            (np.ones(used.nnz, np.int64), used.indices, np.append(runs, used.nnz)),
+            (len(runs), len(starts)),
+        )
+        @ shares
+    )
     of_word = _summing(owner[runs], len(words))
     uses = of_word @ by_document
-    by_document.data = np.ceil(ONE * np.log2(1 + by_document.data / ONE)).astype(np.int64)
+    by_document.data = _damped(by_document, doc[used.indices[runs]], shares, doc)
     counted = word, owner, owner[runs], *(word[kind] for kind in kinds)
     totals = np.stack([np.bincount(each, minlength=len(words)) for each in counted], axis=1)
     return Tally(words, totals, uses, of_word @ by_document)
+
+
+def _damped(
+    uses: sparse.csr_array, row_doc: Indices, shares: sparse.csr_array, doc: Indices
+) -> Counts:
+    """What each entry of `uses`, which has a row for each word and document, says of its region.
+
+    Repeating a word adds little, so that authors who agree outrank one who insists. A long document
+    also has a background of its own: what it uses wherever it is set is mostly its author's.
+    """
+    row, count = owners_of(uses.indptr), uses.data / ONE
+    if not uses.nnz:
+        return uses.data
+    setting = _summing(doc, int(doc[-1]) + 1) @ shares
+    share = setting[row_doc[row], uses.indices] / setting.sum(axis=1)[row_doc[row]]
+    usual = np.minimum(np.bincount(row, count)[row] * share / count, 1)
+    usual *= (np.bincount(doc) >= _LONG_PASSAGES)[row_doc[row]]
+    damped = np.minimum(count, np.sqrt(np.log2(1 + count))) * (1 - _BACKGROUND * usual)
+    return np.ceil(2 * ONE * damped).astype(np.int64)
 
 
 def merge_tallies(tallies: Iterable[Tally], regions: int) -> Tally:

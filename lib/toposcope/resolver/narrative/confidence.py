@@ -7,8 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from toposcope.core.arrays import Floats, Indices, Mask
+from toposcope.gazetteer.entries import OWN_FEATURE_CODE
 from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.answers import Chosen
+from toposcope.resolver.evidence import is_lacking
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.narrative.guesses import BESIDE, ELSEWHERE, SETTING, Estimates
 from toposcope.resolver.narrative.observations import renown
@@ -72,17 +74,49 @@ def _is_inexact(outcomes: Outcomes) -> Floats:
     return outcomes.of_place(variant > Variant.REWORDED)
 
 
+def _is_own(outcomes: Outcomes) -> Floats:
+    codes = outcomes.choices.candidates.table["feature_code"]
+    return outcomes.of_place(np.asarray(pc.equal(codes, OWN_FEATURE_CODE)))
+
+
+def _best_known(outcomes: Outcomes) -> Floats:
+    """A name that a well-known place bears may mean that place after all."""
+    choices, highest = outcomes.choices, np.zeros(len(outcomes.choices.groups.doc))
+    is_written = choices.candidates.table["variant"].to_numpy() <= Variant.REWORDED
+    values = (renown(choices.candidates) * is_written)[choices.groups.candidate]
+    np.maximum.at(highest, choices.group, values)
+    return highest[outcomes.group]
+
+
+def _town_with_article(outcomes: Outcomes) -> Floats:
+    is_town = np.asarray(pc.equal(outcomes.choices.candidates.table["kind"], "town"))
+    return outcomes.of_place(is_town) * outcomes.usually(outcomes.has(Cue.ARTICLE))
+
+
+def _used(outcomes: Outcomes) -> Floats:
+    """How many other documents mean its place."""
+    choices = outcomes.choices
+    is_chosen = choices.groups.candidate == outcomes.chosen.point[choices.group]
+    used = is_chosen * (choices.evidence.of_place if choices.evidence else 0)
+    return np.log1p(np.bincount(choices.group, used, len(choices.groups.doc)))[outcomes.group]
+
+
 PLACE: tuple[Feature[Outcomes], ...] = (
     Feature("place", 1.0, lambda o: np.ones(len(o.name))),
     Feature("place_chance", 0.4, lambda o: o.chosen.log_odds[o.group]),
     Feature("place_near", 1.0, lambda o: np.sqrt(o.near)),
+    Feature("place_far_visited", -1.0, lambda o: (o.near < 0.01) * o.has(Cue.WE_TRAVEL)),
     Feature("place_renown", 0.1, lambda o: o.of_place(renown(o.choices.candidates))),
     Feature("place_wide", 0.0, lambda o: np.log1p(o.chosen.radius_km[o.group] / 200)),
     Feature("place_inexact", -0.5, _is_inexact),
+    Feature("place_minor", -0.2, lambda o: o.of_place(o.choices.candidates.table["obscurity"])),
+    Feature("place_own", 2.0, _is_own),
     Feature("place_locative", 0.5, _locative),
     Feature("place_preposition", 0.5, lambda o: o.has(_LOCATIVE | Cue.OF | Cue.TOWARDS)),
     Feature("place_crowded", 0.3, lambda o: o.has(Cue.CROWDED)),
     Feature("place_attribute", -0.3, lambda o: o.has(Cue.ATTRIBUTE)),
+    Feature("place_article", -0.5, _town_with_article),
+    Feature("place_used", 0.3, _used),
     Feature("place_uses", 0.1, lambda o: np.log(o.uses)),
 )
 GUESS: tuple[Feature[Outcomes], ...] = (
@@ -100,9 +134,17 @@ GUESS: tuple[Feature[Outcomes], ...] = (
     Feature("guess_support", 0.4, lambda o: np.log(o.usually(o.support) + 0.1)),
     Feature("guess_wording", 0.5, lambda o: o.usually(o.local)),
     Feature("guess_locative", 0.5, _locative),
+    Feature("guess_visited", 2.0, lambda o: o.usually(o.has(Cue.WE_TRAVEL | Cue.SETTLEMENT))),
     Feature("guess_uses", 0.1, lambda o: np.log(o.uses)),
     Feature("guess_words", 0.3, lambda o: o.matches(r"\S\s+\S")),
     Feature("guess_plural", -0.5, lambda o: o.matches("s$") * o.usually(o.has(Cue.ARTICLE))),
+    Feature("guess_renown", -0.3, _best_known),
+    Feature("guess_feature", -1.0, lambda o: o.usually(o.has(Cue.ARTICLE)) * o.matches(r"\s")),
+    Feature("guess_crowded", 0.0, lambda o: o.has(Cue.CROWDED)),
     Feature("guess_apparatus", -1.0, lambda o: o.has(Cue.APPARATUS)),
-    Feature("guess_namesakes", -0.3, lambda o: np.diff(o.choices.groups.bounds)[o.group] > 0),
+    Feature(
+        "guess_namesakes",
+        -0.3,
+        lambda o: ~is_lacking(o.choices.groups, o.choices.candidates)[o.group],
+    ),
 )

@@ -1,7 +1,8 @@
 """One estimate for each name that a long document uses and the gazetteer lacks.
 
 Three kinds of evidence are pooled over all its mentions: the setting where it is named, the places
-named beside it, and where other documents have it. The estimate is the mean around their mode.
+named beside it (at any distance and bearing that the text gives), and where other documents have
+it. The estimate is the mean around their mode.
 """
 
 from typing import NamedTuple
@@ -14,15 +15,15 @@ from toposcope.core.compilation import compiled
 from toposcope.core.ragged import bounds_by_owner
 from toposcope.core.topic_lists import Lists, matrix_of
 from toposcope.resolver.interface import Choices
+from toposcope.resolver.narrative.nearness import pairs_beside
 from toposcope.resolver.narrative.observations import places_of
 from toposcope.resolver.narrative.setting import Places, beyond_km, falloff, squared_km
-from toposcope.sphere import EARTH_RADIUS_KM
+from toposcope.sphere import EARTH_RADIUS_KM, degrees_of, destination, unit_vectors
 
 SETTING, BESIDE, ELSEWHERE = range(3)
 _MODE_KM, _MEAN_KM, _AGREEMENT_KM = 200.0, 350.0, 250.0
 _MODES = 12  # Only the heaviest places are tried as the mode.
-_BESIDE_MENTIONS, _BESIDE_CHARACTERS = 3, 60.0
-_WEIGHTS = np.array([1.0, 1.0, 1.0])
+_OFFSET_WEIGHT, _BEARING_DOUBT = 4.0, 0.25
 
 
 class Estimates(NamedTuple):
@@ -53,9 +54,14 @@ def estimate(
         (unknown.weight[own], (unknown.name[own], shard.column("passage")[own])),
         (shape[0], len(shard.passages)),
     )
+    name, place, weight, away_km, bearing = _beside(choices, unknown, *known)
+    told = np.flatnonzero(away_km)
+    origins = np.append(np.arange(shape[1]), place[told])
+    where = _with_offsets(where, place[told], away_km[told], bearing[told])
+    place[told] = np.arange(shape[1], len(origins))
     parts = (
         (named @ matrix_of(setting, shape[1])).tocoo(),
-        _matrix(*_beside(choices, unknown, *known), shape),
+        _matrix(name, place, weight, (shape[0], len(origins))),
         _matrix(*_elsewhere(choices, unknown), shape),
     )
     kind = np.repeat(np.arange(len(parts)), [part.nnz for part in parts])
@@ -63,8 +69,19 @@ def estimate(
         np.concatenate([getattr(part, field) for part in parts]) for field in ("row", "col", "data")
     )
     order = np.lexsort((place, -weight, name))
-    pooled = Lists(bounds_by_owner(name, shape[0]), place[order], (weight * _WEIGHTS[kind])[order])
-    return Estimates(*_estimate(pooled, kind[order], where))
+    pooled = Lists(bounds_by_owner(name, shape[0]), place[order], weight[order])
+    mode, *rest = _estimate(pooled, kind[order], where)
+    return Estimates(np.append(origins, -1)[mode], *rest)
+
+
+def _with_offsets(where: Places, place: Indices, km: Floats, bearing: Floats) -> Places:
+    """The places, and then one at each distance and bearing. With no bearing, it is a circle."""
+    lat, lon = degrees_of(where.xyz[place])
+    steps = zip(lat, lon, np.nan_to_num(bearing), km * ~np.isnan(bearing), strict=True)
+    points = np.reshape([destination(*step) for step in steps], (-1, 2))
+    radius = where.radius_km[place] + km * np.where(np.isnan(bearing), 1, _BEARING_DOUBT)
+    xyz = EARTH_RADIUS_KM * unit_vectors(*points.T)
+    return Places(np.vstack([where.xyz, xyz]), np.append(where.radius_km, radius))
 
 
 def _matrix(
@@ -75,21 +92,17 @@ def _matrix(
 
 def _beside(
     choices: Choices, unknown: Unknown, place: Indices, probability: Floats
-) -> tuple[Indices, Indices, Floats]:
-    """The known places in the same sentence, the closer the heavier."""
-    shard, groups, own = choices.shard, choices.groups, np.flatnonzero(unknown.weight)
-    doc, sentence, start, end = map(shard.column, ("doc", "sentence_end", "start_char", "end_char"))
-    steps = np.r_[-_BESIDE_MENTIONS:0, 1 : _BESIDE_MENTIONS + 1]
-    own, other = np.repeat(own, len(steps)), (own[:, None] + steps).ravel()
-    inside = (other >= 0) & (other < len(doc))
-    own, other = own[inside], other[inside]
-    kept = (doc[own] == doc[other]) & (sentence[own] == sentence[other]) & (place[other] >= 0)
-    kept &= ~shard.column("demonym")[other] & ~shard.column("listed")[own]
-    own, other = own[kept], other[kept]
-    gap = np.maximum(start[other] - end[own], start[own] - end[other])
-    weight = probability[other] / (1 + gap / _BESIDE_CHARACTERS)
+) -> tuple[Indices, Indices, Floats, Floats, Floats]:
+    """The known places in the same sentence, the closer the heavier: name, place and weight, and
+    the distance and bearing where the text goes on "Zed, ten miles north of" that place."""
+    shard, groups = choices.shard, choices.groups
+    pairs = pairs_beside(shard, np.flatnonzero(unknown.weight))
+    own, other, weight = (column[place[pairs[1]] >= 0] for column in pairs)
+    weight *= probability[other]
     weight *= 1 + 2 * (groups.container[groups.of_mention[own]] == groups.of_mention[other])
-    return unknown.name[own], place[other], weight
+    away_km = shard.column("away_km")[other] * (other == own + 1)
+    weight[away_km > 0] = _OFFSET_WEIGHT * probability[other[away_km > 0]]
+    return unknown.name[own], place[other], weight, away_km, shard.column("bearing")[other]
 
 
 def _elsewhere(choices: Choices, unknown: Unknown) -> tuple[Indices, Indices, Floats]:

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from toposcope.core.arrays import Floats, Indices
 from toposcope.core.compilation import compiled
-from toposcope.core.ragged import owners_of
+from toposcope.core.ragged import best_of, owners_of
 from toposcope.core.topic_lists import Lists, lists_of, matrix_of
 from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.interface import Choices
@@ -19,9 +19,11 @@ from toposcope.resolver.narrative.setting import (
     falloff,
     squared_km,
 )
+from toposcope.resolver.shards import Shard
 
 _LOCAL_KM, _REGIONAL_KM, _WIDE_KM = 120.0, 500.0, 2000.0
 _ROUTE_KM = 250.0
+_BESIDE_MENTIONS, _BESIDE_CHARACTERS = 3, 60.0
 _LEAST_STAY = 1.0  # In passages.
 
 
@@ -32,10 +34,11 @@ class Nearness(NamedTuple):
     regional: Floats
     wide: Floats
     route: Floats  # To any place where the document is ever set.
+    beside: Floats  # To the other names of its sentences.
 
 
 def measure_nearness(
-    choices: Choices, slots: Indices, setting: Lists, seen: Observations
+    choices: Choices, slots: Indices, setting: Lists, seen: Observations, probability: Floats
 ) -> Nearness:
     """The nearness of the given slots, which are in order."""
     shard, groups, where = choices.shard, choices.groups, places_of(choices.candidates)
@@ -57,7 +60,34 @@ def measure_nearness(
     )
     route = _on_route(*np.divmod(pairs, len(where.radius_km)), lists_of(stays), where)
     local, regional, wide = _near(group, candidate, around, where)
-    return Nearness(local, regional, wide, route[inverse])
+    beside = _near(group, candidate, _beside(choices, probability), where)[1]
+    return Nearness(local, regional, wide, route[inverse], beside / (beside + 0.5))
+
+
+def pairs_beside(shard: Shard, own: Indices) -> tuple[Indices, Indices, Floats]:
+    """Some mentions, each with the other names close to it in its sentence, and their closeness."""
+    doc, sentence, word, start, end = map(
+        shard.column, ("doc", "sentence_start", "word", "start_char", "end_char")
+    )
+    steps = np.r_[-_BESIDE_MENTIONS:0, 1 : _BESIDE_MENTIONS + 1]
+    own, other = np.repeat(own, len(steps)), np.clip(own[:, None] + steps, 0, len(doc) - 1).ravel()
+    kept = (doc[own] == doc[other]) & (word[own] != word[other]) & ~shard.column("demonym")[other]
+    kept &= sentence[np.maximum(own, other)] <= start[np.minimum(own, other)]
+    kept &= ~shard.column("listed")[own]
+    own, other = own[kept], other[kept]
+    gap = np.maximum(start[other] - end[own], start[own] - end[other])
+    return own, other, 1 / (1 + gap / _BESIDE_CHARACTERS)
+
+
+def _beside(choices: Choices, probability: Floats) -> Lists:
+    """For each group, the likely places that are named beside it. The wider, the less they say."""
+    groups, radius = choices.groups, choices.candidates.geography.radius_km
+    own, other, closeness = pairs_beside(choices.shard, np.arange(len(groups.of_mention)))
+    slot = best_of(groups.bounds, probability)[groups.of_mention[other]]
+    group, place = groups.of_mention[own[slot >= 0]], groups.candidate[slot[slot >= 0]]
+    weight = (closeness[slot >= 0] * probability[slot[slot >= 0]]) / (1 + radius[place] / 300)
+    weight /= np.sqrt(np.bincount(groups.of_mention))[group]
+    return lists_of(sparse.csr_array((weight, (group, place)), (len(groups.doc), len(radius))))
 
 
 def near_setting(

@@ -22,21 +22,22 @@ from toposcope.resolver.narrative.travel_cues import Cue, cue_scores
 from toposcope.resolver.weights import Weights
 
 _LEAST_ODDS = 0.1
+_FARTHEST_LOCAL_KM = 250.0  # "A thousand miles from Cairo" is not near it.
 _WIDEST_STATE_KM = 200.0
 
 
 class Trust(NamedTuple):
     """How far names are believed."""
 
-    gain: float = 4.5  # The log of how much a local name narrows down the world.
-    renown: float = 0.35  # How much less a better-known place says.
-    extent: float = 0.8
-    demonym: float = -1.5
-    context: float = 0.5  # The part of the resolver's beliefs, beside a name's prominence.
+    gain: float = 5.3  # The log of how much a local name narrows down the world.
+    renown: float = 0.3  # How much less a better-known place says.
+    extent: float = 1.3
+    demonym: float = -3.0
+    context: float = 0.7  # The part of the resolver's beliefs, beside a name's prominence.
     lacking: float = 0.5  # The prominence of a place that the gazetteer lacks.
     repeats: float = 0.4  # n uses of a name in a section count as n to this power.
     habit: float = 0.15  # A name that n sections use counts for less in each by this power.
-    passage: float = 3.5  # The most that one passage can say, in nats.
+    passage: float = 6.0  # The most that one passage can say, in nats.
     travelled: float = 2.0  # And more, if it tells of travelling.
 
 
@@ -65,6 +66,7 @@ def observe(choices: Choices, probability: Floats, weights: Weights, trust: Trus
     travel, passage = shard.column("travel"), shard.column("passage")
     local = np.exp(cue_scores(travel, "local", weights) + trust.demonym * shard.column("demonym"))
     local *= ~shard.column("aside") & (travel & Cue.APPARATUS == 0)
+    local *= shard.column("away_km") < _FARTHEST_LOCAL_KM
     local *= is_long(shard)[shard.column("doc")]
     group, name = groups.of_mention, names_of(choices)
     total, most = np.bincount(group, local, size), np.zeros(size)

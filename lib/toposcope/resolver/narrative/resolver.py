@@ -59,7 +59,7 @@ class Narrative:
         slots = np.flatnonzero(_in_long(choices)[choices.group] & is_possible)
         local = np.bincount(groups.of_mention, self._local(choices), len(groups.doc))
         local /= np.bincount(groups.of_mention, minlength=len(groups.doc))
-        near = measure_nearness(choices, slots, setting, seen)
+        near = measure_nearness(choices, slots, setting, seen, probability)
         return Slots(choices, slots, probability, near, local), setting
 
     def reranked(self, beliefs: Beliefs, slots: Slots, setting: Lists) -> Beliefs:

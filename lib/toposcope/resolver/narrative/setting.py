@@ -27,9 +27,9 @@ class Motion(NamedTuple):
     """How the setting moves, and how near to it a local name lies."""
 
     state_km: float = 50.0  # The least distance between two states.
-    move: float = 0.03  # The chance of going to a given state next door.
+    move: float = 0.006  # The chance of going to a given state next door.
     move_km: float = 150.0
-    tail: float = 2.5  # The power of the distance by which moves get rarer.
+    tail: float = 2.2  # The power of the distance by which moves get rarer.
     local_km: float = 90.0
     regional_km: float = 500.0
     regional: float = 0.04  # The height of the wide kernel, beside the local one.

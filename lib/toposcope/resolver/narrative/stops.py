@@ -36,14 +36,15 @@ _LOOK_BACK = 200  # In mentions.
 _BOOK_PASSAGES = 150  # A shorter document has fewer mentions to pay for each leg with.
 _FEWEST_TRAVELS, _LEAST_TRAVEL_SHARE = 2, 0.012
 _VERBS = Cue.ARRIVING | Cue.STAYING | Cue.LEAVING | Cue.MOVING
+_TELLING = _VERBS | Cue.AT | Cue.TO | Cue.WE_AFTER | Cue.DATELINE | Cue.HEADING
 
 
 class Costs(NamedTuple):
     """A leg of d km costs `stop + (d / km) ** power` sure mentions."""
 
-    stop: float = 0.2
-    km: float = 400.0
-    power: float = 0.6
+    stop: float = 0.25
+    km: float = 900.0
+    power: float = 0.42
 
 
 class Stops(NamedTuple):
@@ -124,6 +125,8 @@ def visits_of(
     can_be &= candidates.geography.radius_km <= WIDEST_STOP_KM
     is_told = shard.column("travel") & (Cue.APPARATUS | Cue.SUMMARY) == 0
     is_told &= ~shard.column("demonym") & ~shard.column("aside")
+    # With no setting to go by, a short document's wording has to say it.
+    is_told &= is_long(shard)[shard.column("doc")] | (shard.column("travel") & _TELLING > 0)
     mention = np.flatnonzero(np.append(can_be, False)[answers.place] & is_told)
     place, near = answers.place[mention], np.ones(len(mention))
     if setting is not None:

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from toposcope.core.arrays import Flags, Floats, Indices, Mask
 from toposcope.resolver.narrative.outline import Outline, Part
+from toposcope.resolver.narrative.paragraphs import BOOK_TOKENS
 from toposcope.resolver.narrative.vocabulary import Word, look_up
 from toposcope.resolver.weights import Weights
 from toposcope.tagging.tokens import Shape, Tokens
@@ -48,16 +49,19 @@ class Cue(IntFlag):
     DATELINE = auto()
     SUMMARY = auto()
     APPARATUS = auto()
+    DISTANCE = auto()  # "ten miles from Zed"
 
 
 def read_travel_cues(
     tokens: Tokens, languages: pa.Array, outline: Outline, doc: Indices, span: tuple[Indices, ...]
-) -> dict[str, Indices]:
-    """The `Cue` bits of the mentions that take up the tokens of `span`, and their sentences."""
+) -> dict[str, Indices | Floats]:
+    """The `Cue` bits of the mentions that take up the tokens of `span`, their sentences,
+    and any distance and bearing from them that the text gives."""
     first, after = span
     if not len(tokens.start) or not len(doc):
         nothing = np.zeros(len(doc), np.int32)
-        return dict.fromkeys(("travel", "sentence_start", "sentence_end"), nothing)
+        columns = dict.fromkeys(("travel", "sentence_start", "sentence_end"), nothing)
+        return columns | dict.fromkeys(("away_km", "bearing"), nothing.astype(np.float32))
     opening, closing = _sentences(tokens, first, after)
     back, on = first[:, None] - np.arange(1, _BEFORE + 1), after[:, None] + np.arange(_AFTER)
     before = look_up(tokens, languages, doc, back) * (back >= opening[:, None])
@@ -86,6 +90,13 @@ def read_travel_cues(
         Cue.SUMMARY: part == Part.SUMMARY,
         Cue.APPARATUS: part >= Part.NOTE,
     }
+    is_book = np.diff(tokens.bounds)[doc] >= BOOK_TOKENS
+    asked = np.flatnonzero(is_book & (cues[Cue.FROM] | cues[Cue.OF]))
+    away_km, bearing = np.zeros(len(doc), np.float32), np.full(len(doc), np.nan, np.float32)
+    if len(asked):
+        spans = tokens.start[opening[asked]], tokens.start[first[asked]]
+        away_km[asked], bearing[asked] = _offsets(tokens.text, spans, languages.take(doc[asked]))
+    cues[Cue.DISTANCE] = away_km > 0
     offset, last = tokens.text_bounds[doc], len(tokens.start) - 1
     low = np.clip(np.maximum(opening, first - _LONGEST_SENTENCE), 0, last)
     high = np.clip(np.minimum(closing, after + _LONGEST_SENTENCE) - 1, 0, last)
@@ -93,7 +104,24 @@ def read_travel_cues(
         "travel": sum(mask * np.int32(cue) for cue, mask in cues.items()),
         "sentence_start": (tokens.start[low] - offset).astype(np.int32),
         "sentence_end": (tokens.end[high] - offset).astype(np.int32),
+        "away_km": away_km,
+        "bearing": bearing,
     }
+
+
+def _offsets(text: str, spans: tuple[Indices, Indices], languages: pa.Array) -> Floats:
+    """Rows of the distance and the bearing that end each span, as in "ten miles north of"."""
+    # Compiling the grammar would slow the first answer for a short text.
+    from toposcope.languages.offsets.grammar import LOOK_BACK, read_offset
+
+    found = (
+        read_offset(text[max(start, end - LOOK_BACK) : end], language)
+        for start, end, language in zip(
+            *(side.tolist() for side in spans), languages.to_pylist(), strict=True
+        )
+    )
+    rows = [(offset.km, offset.bearing) if offset else (0, None) for offset in found]
+    return np.array(rows, np.float32).T
 
 
 def cue_matrix(travel: Flags) -> Mask:

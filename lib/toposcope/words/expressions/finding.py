@@ -4,10 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from toposcope.sphere import EARTH_RADIUS_KM, degrees_of, distance_km, unit_vectors
-from toposcope.words.expressions.grammar import LOOK_BACK, Offset, read_between, read_offset
+from toposcope.languages.offsets.grammar import LOOK_BACK, Offset, read_between, read_offset
+from toposcope.sphere import EARTH_RADIUS_KM, degrees_of, destination, distance_km, unit_vectors
 
 _SMALLEST_PLACE_KM = 3.0
 _UNLISTED_PLACE_KM = 161.0
@@ -114,12 +112,3 @@ def _midpoint(first: Landmark, second: Landmark, halfway: bool, extent: float) -
         "lon": float(lon),
         "radius_km": math.hypot(radius, max(extent, _SMALLEST_PLACE_KM)),
     }
-
-
-def destination(lat: float, lon: float, bearing: float, km: float) -> tuple[float, float]:
-    """Where a great circle that sets out on a bearing, in degrees from north, is after `km`."""
-    here, north, east = unit_vectors([lat, lat + 90, 0], [lon, lon, lon + 90])
-    heading = np.cos(np.radians(bearing)) * north + np.sin(np.radians(bearing)) * east
-    angle = km / EARTH_RADIUS_KM
-    new_lat, new_lon = degrees_of(np.cos(angle) * here + np.sin(angle) * heading)
-    return float(new_lat), float(new_lon)

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from toposcope import languages
-from toposcope.words.expressions.numbers import any_of
+from toposcope.languages.offsets.numbers import any_of
 
 
 class Unit(NamedTuple):

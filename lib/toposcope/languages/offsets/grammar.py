@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from toposcope import languages
-from toposcope.words.expressions.measures import DIRECTION, UNIT, read_direction, read_unit
-from toposcope.words.expressions.numbers import NUMBER, read_range
+from toposcope.languages.offsets.measures import DIRECTION, UNIT, read_direction, read_unit
+from toposcope.languages.offsets.numbers import NUMBER, read_range
 
 LOOK_BACK = 130  # In characters.
 
