@@ -88,6 +88,13 @@ def test_a_country_is_fetched_once_and_then_used(server, fetch, tmp_path):
     assert matched["place_id"].to_pylist() == [900_000_000] * 2
 
 
+def test_a_dump_moves_a_known_place_and_leaves_its_name(server, fetch, tmp_path):
+    server.files["/UZ.zip"] = dump([[1513604, *village(0, "Xiva", "Zorbiva")[1:]]])
+    assert fetch("UZ") == 0
+    matched = match_names(["zorbiva"], gazetteer_files([str(tmp_path)])).to_pandas()
+    assert matched.query("supplied")[["name", "lat"]].values.tolist() == [["Khiva", -22.51234]]
+
+
 def test_the_world_is_one_dump(server, fetch, tmp_path):
     server.files = {"/allCountries.zip": NAMIBIA}
     assert fetch("geonames") == 0

@@ -20,6 +20,8 @@ from toposcope.gazetteer.spelling import spelling_costs
         ("couentry", "Coventry"),
         ("nottin•ham", "Nottingham"),
         ("cābridge", "Cambridge"),
+        ("blrmlngliam", "Birmingham"),
+        ("brlftoi", "Bristol"),
         ("rnanchester", "Manchester"),
     ],
 )
@@ -34,6 +36,29 @@ def test_a_respelling_is_trusted_as_far_as_the_context_supports_it():
     persia, texas = toposcope.geoparse(texts).query("text == 'Koom'").itertuples()
     assert (persia.name, persia.country) == ("Qom", "IR")
     assert texas.country != "IR" or texas.confidence < 0.5
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        pytest.param(
+            "île d'elbe",
+            "Elba",
+            marks=pytest.mark.xfail(strict=True, reason="listed islands have few French names"),
+        ),
+        ("île d'ouessant", "Ushant"),
+        ("città di palermo", "Palermo"),
+        ("insel rügen", "Rügen"),
+        ("halle a. d. saale", "Halle (Saale)"),
+        ("mouth of the orinoco", "Orinoco River"),
+    ],
+)
+def test_the_words_around_a_name_may_be_left_out(written, name):
+    assert name in match_embedded([written])["name"].to_pylist()
+
+
+def test_one_languages_wording_does_not_cut_anothers_names():
+    assert "Arthur" not in match_embedded(["port arthur"])["name"].to_pylist()
 
 
 def test_a_name_has_the_same_candidates_whatever_else_is_asked():

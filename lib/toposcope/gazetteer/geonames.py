@@ -26,6 +26,7 @@ _PLACE_TYPES = dict.fromkeys(_PLACE_FIELDS, pa.string()) | {
 # Rows of the alternate names file that hold codes and links in place of names.
 _NOT_LANGUAGES = pa.array("link wkdt post iata icao faac tcid unlc".split())
 _BLOCK_BYTES = 8 << 20
+_DUMPED = 1  # In nats. A dump's village is no likelier than one of the embedded millions.
 
 
 def holds_places(first_line: bytes) -> bool:
@@ -47,7 +48,8 @@ def read_places(stream: BinaryIO) -> Iterator[pa.Table]:
         aliases, owners = aliases.filter(wanted), owners.filter(wanted).to_numpy()
         codes = block["feature_code"]
         places = pa.table(block).append_column("kind", kinds_of(codes, block["feature_class"]))
-        places = places.append_column("obscurity", [obscurity_of(codes, block["population"])])
+        obscurity = obscurity_of(codes, block["population"])
+        places = places.append_column("obscurity", [obscurity + _DUMPED * (obscurity > 0)])
         places = places.append_column("fame", pc.list_value_length(lists))
         rows = np.arange(len(block))
         yield named_entries(places, rows, block["name"], Match.PRIMARY)

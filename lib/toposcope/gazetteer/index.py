@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import batched
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +26,7 @@ from toposcope.gazetteer.sounds import sound_codes
 
 _FORMAT = b"toposcope.index.1"  # The key of the metadata that holds the divisions.
 _GROUP_ROWS, _GROUPS_AT_ONCE = 4096, 64
+_SORTING: dict[str, Any] = {"memory_limit": "1GB", "threads": 2}  # More threads need more memory.
 _DIVISION = ["country", "admin1", "admin2"]
 # A point is stored as whole steps from its division's middle, and a key only if it is not the
 # name's own: both are what makes a row fit into some 14 bytes.
@@ -111,7 +113,7 @@ def write_index(
         with pq.ParquetWriter(unsorted, _sounded(NAMED_ENTRY.empty_table()).schema) as writer:
             for table in tables:
                 writer.write_table(_sounded(table))
-        with duckdb.connect(config={"temp_directory": folder, "memory_limit": "1GB"}) as database:
+        with duckdb.connect(config=_SORTING | {"temp_directory": folder}) as database:
             database.read_parquet(str(unsorted)).create_view("names")
             database.execute(_DIVISIONS, {"steps": steps})
             divisions = database.sql("FROM divisions ORDER BY number").to_arrow_table()

@@ -17,7 +17,7 @@ from toposcope.gazetteer.entries import Match
 _ALIKE = ("ifjlst1", "eco0", "nu", "bh", "rvy")
 _SHAPES = str.maketrans({letter: letters[0] for letters in _ALIKE for letter in letters})
 _SHORTEST, _LONGEST = 6, 24
-_LETTERS_PER_CHANGE, _LETTERS_PER_UNLIKE = 3, 5
+_LETTERS_PER_UNLIKE, _MOST_PER_LETTER = 5, 1.9
 _CHANGE_COST, _UNLIKE_COST = 3.0, 4.0  # In nats. A change of shape costs both.
 _LEAST_POPULATION, _LEAST_FAME = 50_000, 12
 _AT_ONCE = 512
@@ -37,8 +37,8 @@ def misprinted(keys: pa.Array) -> tuple[Indices, pa.Array, Floats]:
             )
             for row, column in np.argwhere(unlike <= most).tolist():
                 changes = Levenshtein.distance(written[sources[row]], known[column])
-                if changes <= length // _LETTERS_PER_CHANGE:
-                    cost = _CHANGE_COST * changes + _UNLIKE_COST * int(unlike[row, column])
+                cost = _CHANGE_COST * changes + _UNLIKE_COST * int(unlike[row, column])
+                if cost <= _MOST_PER_LETTER * length:
                     pairs.append((sources[row], known[column], cost))
     source, found, costs = zip(*pairs, strict=True) if pairs else ((), (), ())
     return np.array(source, int), pa.array(found, pa.string()), np.array(costs, np.float32)

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from pyarrow.dataset import Scanner
 
 from toposcope.gazetteer import embedded
-from toposcope.gazetteer.entries import NAMED_ENTRY, Match
+from toposcope.gazetteer.entries import NAMED_ENTRY, OWN_FEATURE_CODE, Match
 from toposcope.gazetteer.files import GazetteerFile
 from toposcope.gazetteer.index import open_index
 from toposcope.gazetteer.keys import name_keys
@@ -31,12 +31,32 @@ def match_supplied(
     queries: pa.Table, files: Sequence[GazetteerFile], replace: bool, scan: Scan
 ) -> Iterator[pa.Table]:
     """The matches in the user's files. `scan` picks rows from dumps, here or on executors."""
+    found = concat_matched([MATCHED.empty_table(), *_matches(queries, files, replace, scan)])
+    yield found if replace else _as_known(found)
 
+
+def _as_known(found: pa.Table) -> pa.Table:
+    """A dump moves a known place, but Khiva does not become Xiva again, nor lose its extent."""
+    entries = embedded.entries().select(["place_id", "name", "radius_km"])
+    known = entries.filter(pc.is_in(entries["place_id"], found["place_id"].unique()))
+    known = known.take(pc.index_in(found["place_id"], known["place_id"].combine_chunks()))
+    is_own = pc.equal(found["feature_code"], OWN_FEATURE_CODE)
+    for name in ("name", "radius_km"):
+        column = pc.if_else(is_own, found[name], pc.coalesce(known[name], found[name]))
+        found = found.set_column(found.column_names.index(name), name, column)
+    return found
+
+
+def _matches(
+    queries: pa.Table, files: Sequence[GazetteerFile], replace: bool, scan: Scan
+) -> Iterator[pa.Table]:
     def holding(content: str) -> list[GazetteerFile]:
         return [file for file in files if file.content == content]
 
     for file in holding("index"):
         yield from match_index(open_index(file.path), queries, supplied=True)
+    if len(holding("index")) == len(files):
+        return
     is_asked = pc.field("key").isin(queries["key"].unique())
     aliases = scan(holding("alternate names"), _keyed, _ALTERNATE, is_asked)
     has_alias = pc.field("place_id").isin(aliases["place_id"].unique())
