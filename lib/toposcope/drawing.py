@@ -50,6 +50,7 @@ def draw_counts(
     spots = find_keys(chosen.db, columns.get(column, [column]))
     panels = _maps(chosen, others, spots)
     measure = charts.RATE if others else "Mentions"
+    title = title or f"By {' and '.join(key.label for key in counted.keys) or 'place'}"
     return charts.draw_counts(panels, _MAPPED[column], measure, Look(title, extent))
 
 

@@ -56,8 +56,12 @@ class Results(Run):
 
         `rate_low` and `rate_high` are a 95% interval from a bootstrap over documents.
         """
+        import pyarrow as pa
+
         counted = counting.count(self, by, Filters(**filters))
-        return _frame(counted.rows, counted.names).astype({"rate_low": float, "rate_high": float})
+        columns = [[row[at] for row in counted.rows] for at in range(len(counted.names))]
+        frame = to_pandas(pa.table(columns, counted.names))
+        return frame.astype({"rate_low": float, "rate_high": float})
 
     def mentions(self, **filters: Any) -> pd.DataFrame:
         """The rows of `mentions` that pass the filters."""

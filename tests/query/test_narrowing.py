@@ -66,7 +66,9 @@ def test_panels_share_a_frame_and_a_scale(news):
     assert [axes.get_title("left") for axes in figure.axes] == ["=Ann", "Cy", "O'Bob $x"]
     assert figure.texts[0].get_text() == "$1 & $2"
     assert len({axes.get_xlim() for axes in figure.axes}) == 1
-    towns = news.plain.query("kind == 'town'").groupby(["author", "name"]).size()
+    towns = (
+        news.plain.query("kind == 'town' and country == 'US'").groupby(["author", "name"]).size()
+    )
     areas = [axes.collections[-1].get_sizes().max() for axes in figure.axes]
     assert (areas / towns.groupby("author").max()).std() < 1e-9
 

@@ -76,6 +76,16 @@ def test_within_knows_extents_holes_and_the_antimeridian(news, tmp_path, polygon
     assert (set(found.name), len(found)) == (expected, news.plain.name.isin(expected).sum())
 
 
+def test_a_guess_lies_in_an_area_that_is_wider_than_its_doubt(news, tmp_path):
+    guesses = news.every.query("text == 'Zorb' and country == 'JP'")
+    for margin, expected in ((1, len(guesses)), (0.1, 0)):
+        lat, lon = guesses.lat.iloc[0], guesses.lon.iloc[0]
+        ring = box(lon - margin, lat - margin, lon + margin, lat + margin)
+        (tmp_path / "a.json").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))
+        for area in ({"within": tmp_path / "a.json"}, {"near": (lat, lon), "km": 100 * margin}):
+            assert len(news.run.mentions(where="resolved_to = 'region'", **area)) == expected
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from toposcope.export import palette
-from toposcope.export.figures import draw_dots, points_of, swatches
+from toposcope.export.figures import draw_dots, framed, points_of, swatches
 from toposcope.export.look import Look
 from toposcope.export.shapes import outlines_of
 from toposcope.export.sheet import Sheet
@@ -75,19 +75,19 @@ def draw_counts(panels: Mapping[str, pa.Table], kind: str, measure: str, look: L
         has_outline = shapely.is_geometry(shapes)
         steps = np.searchsorted(breaks, rows["value"].to_numpy()[has_outline], "right")
         sheet.land()
-        sheet.fill(shapes[has_outline], np.take(palette.SHARE, steps), "white", opacity=0.9)
         sheet.waters()
+        sheet.fill(shapes[has_outline], np.take(palette.SHARE, steps), "white")
         if len(dots := rows.filter(~has_outline)):
             keys = draw_dots(sheet, dots, dots["value"].to_numpy(), values.max())
         is_filled |= has_outline.any()
-        named = rows[: _LABELS // min(len(panels), 3)]
+        named = framed(sheet, rows)[: _LABELS // min(len(panels), 3)]
         sheet.label(*points_of(named), named["name"].to_pylist())
     if is_filled:
         labels = [f"under {breaks[0]:,g}" if breaks else "any", *(f"{b:,g}+" for b in breaks)]
         sheet.legend(measure, swatches(palette.SHARE, labels))
     if keys:
         sheet.legend("where there is no outline" if is_filled else measure, keys)
-    return sheet.titled(look.title or measure, measure if look.title else "")
+    return sheet.titled(look.title or measure, measure)
 
 
 def _outlines(rows: pa.Table, kind: str) -> Any:

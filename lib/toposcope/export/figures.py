@@ -61,9 +61,10 @@ def _places(panels: Mapping[str, pa.Table], look: Look) -> Figure:
     places = pa.concat_tables(panels.values(), promote_options="permissive")
     sheet = Sheet(*points_of(places), places["mentions"].to_numpy(), look.extent, list(panels))
     is_dot, is_outlined = ~pc.field("is_area"), pc.field("kind").isin(["country", "sea"])
-    top_dot, top_area = (_largest(places.filter(kind)) for kind in (is_dot, is_outlined))
+    top_dot = _largest(framed(sheet, places).filter(is_dot))
+    top_area = _largest(places.filter(is_outlined))
     for own in sheet.each(panels.values()):
-        areas, shown = own.filter(is_outlined), own.filter(is_dot)[:MAX_DOTS]
+        areas, shown = own.filter(is_outlined), framed(sheet, own).filter(is_dot)[:MAX_DOTS]
         steps = palette.count_steps(areas["mentions"].to_numpy(), top_area)
         is_sea, outlines = pc.equal(areas["kind"], "sea").to_numpy(), outlines_of(areas)
         fills = np.where(is_sea, np.take(palette.WATER, steps), np.take(palette.LAND, steps))
@@ -89,6 +90,10 @@ def _places(panels: Mapping[str, pa.Table], look: Look) -> Figure:
     return sheet.titled(look.title or "Places by prominence", note)
 
 
+def framed(sheet: Sheet, rows: pa.Table) -> pa.Table:
+    return rows.filter(sheet.shows(*points_of(rows)))
+
+
 def _largest(places: pa.Table) -> int:
     return pc.max(places["mentions"]).as_py() or 1
 
@@ -106,7 +111,7 @@ def _word(panels: Mapping[str, pa.Table], grid: Grid, look: Look) -> Figure:
         sheet.waters()
         fills = np.take(palette.SHARE, palette.share_steps(rows[words.SHARE].to_numpy()))
         sheet.fill(grid.boxes(rows["cell"].to_numpy()), fills, "white", opacity=0.88)
-        named = rows[: int(10 * sheet.scale)]
+        named = framed(sheet, rows)[: int(10 * sheet.scale)]
         labels = [label.split(",")[0] for label in named["label"].to_pylist()]
         sheet.label(*points_of(named), labels, gap=7)
     classes = [f"{100 * share:g}%+" for share in (words.SMALLEST_SHARE, *palette.SHARE_BREAKS)]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from toposcope.core.arrays import Floats
 
 _NORTHING = np.polynomial.Polynomial([0, 1.340264, 0, -0.081106, 0, 0, 0, 0.000893, 0, 0.003796])
+_SLOPE = _NORTHING.deriv()
 _M = np.sqrt(3) / 2
 
 
@@ -25,11 +26,13 @@ class EqualEarth:
 
     def shape(self, shape: Any) -> Any:
         """A shape that is cut at the antimeridian, cut again at the edge of this map."""
-        parts = []
+        parts, (west, _, east, _) = [], shape.bounds
         for shift in (-self.meridian - 360, -self.meridian, 360 - self.meridian):
-            if shape.bounds[0] + shift < 180 and shape.bounds[2] + shift > -180:
-                moved = shapely.affinity.translate(shape, shift)
-                parts += list(shapely.get_parts(shapely.clip_by_rect(moved, -180, -91, 180, 91)))
+            if west + shift < 180 and east + shift > -180:
+                moved = shapely.affinity.translate(shape, shift) if shift else shape
+                if west + shift < -180 or east + shift > 180:
+                    moved = shapely.clip_by_rect(moved, -180, -91, 180, 91)
+                parts += list(shapely.get_parts(moved))
         return shapely.transform(shapely.segmentize(shapely.GeometryCollection(parts), 1), _project)
 
     def globe(self) -> Any:
@@ -39,5 +42,5 @@ class EqualEarth:
 def _project(points: Floats) -> Floats:
     lon, lat = np.radians(points).T
     theta = np.arcsin(_M * np.sin(lat))
-    x = lon * np.cos(theta) / (_M * _NORTHING.deriv()(theta))
+    x = lon * np.cos(theta) / (_M * _SLOPE(theta))
     return np.column_stack([x, _NORTHING(theta)])

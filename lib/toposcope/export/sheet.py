@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 
-from toposcope.core.arrays import Floats, Shapes
+from toposcope.core.arrays import Floats, Mask, Shapes
 from toposcope.export import palette
 from toposcope.export.look import Extent, edges_of
 from toposcope.export.projection import EqualEarth
@@ -67,6 +67,10 @@ class Sheet:
             self.axes = axes
             yield rows
 
+    def shows(self, lat: Floats, lon: Floats) -> Mask:
+        """Whether each point is in the frame."""
+        return np.asarray(shapely.intersects_xy(self.frame, *self.projection.points(lat, lon).T))
+
     def land(self) -> None:
         self._add(self._base("country"), [palette.GROUND], palette.BORDER, 0.3)
 
@@ -100,7 +104,9 @@ class Sheet:
                 path_effects=[withStroke(linewidth=1.8, foreground="white")],
             )
             box = text.get_window_extent(self._renderer).padded(1.5)
-            inside = self.frame.contains(shapely.Point(at)) and box.x1 < self.axes.bbox.x1
+            inside = self.frame.contains(shapely.Point(at)) and self.axes.bbox.contains(
+                box.x1, box.y1
+            )
             if inside and not box.count_overlaps(taken):
                 taken.append(box)
             else:
@@ -139,7 +145,11 @@ class Sheet:
     def _base(self, kind: str) -> list[Path]:
         if kind not in self._base_paths:
             rows, shapes = base_map()
-            self._base_paths[kind] = self._projected(shapes[rows["kind"].to_numpy() == kind])
+            _, south, _, north = shapely.bounds(shapes).T
+            low, high = (self.projection.points(lat, 0 * lat)[:, 1] for lat in (south, north))
+            is_shown = (low <= self.frame.bounds[3]) & (high >= self.frame.bounds[1])
+            is_shown &= rows["kind"].to_numpy() == kind
+            self._base_paths[kind] = self._projected(shapes[is_shown])
         return self._base_paths[kind]
 
     def _projected(self, shapes: Iterable[Any]) -> list[Path]:

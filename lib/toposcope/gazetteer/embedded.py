@@ -14,7 +14,6 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from toposcope.core.arrays import Indices
-from toposcope.core.compilation import compiled, inlined
 from toposcope.core.ragged import ranges
 from toposcope.gazetteer.entries import ENTRY, NAMED_ENTRY
 from toposcope.gazetteer.grid import Grid
@@ -67,14 +66,20 @@ def look_up(keys: pa.Array) -> tuple[Indices, pa.Table]:
 
 def key_ranges(keys: pa.Array) -> tuple[Indices, Indices]:
     """Where each key's rows start and end in `names()`."""
-    return _bisect(string_buffers(names()["key"].chunk(0)), string_buffers(keys))
+    return _search(names()["key"].chunk(0), keys)
 
 
 def divisions_named(codes: pa.Array) -> pa.Array:
     """The name of each state or county by its code, such as US.TX or US.TX.453, or a null."""
     table = _divisions()
-    first, last = _bisect(string_buffers(table["code"].chunk(0)), string_buffers(codes))
+    first, last = _search(table["code"].chunk(0), codes)
     return table["name"].chunk(0).take(pa.array(first, mask=first == last))
+
+
+def _search(known: pa.Array, keys: pa.Array) -> tuple[Indices, Indices]:
+    from toposcope.gazetteer.bisection import bisect  # Maps read entries, and need no Numba.
+
+    return bisect(string_buffers(known), string_buffers(keys))
 
 
 @cache
@@ -100,35 +105,3 @@ def string_buffers(strings: pa.Array) -> StringBuffers:
     for buffer in buffers:  # Numba compiles once for each mix of writable and read-only arguments.
         buffer.flags.writeable = False
     return buffers
-
-
-@compiled
-def _bisect(known: StringBuffers, keys: StringBuffers) -> tuple[Indices, Indices]:
-    """`numpy.searchsorted` for UTF-8 strings, on the left and on the right."""
-    (bounds, data), (key_bounds, key_data) = known, keys
-    first, last = np.empty(len(key_bounds) - 1, np.int64), np.empty(len(key_bounds) - 1, np.int64)
-    size = len(bounds) - 1
-    for key in range(len(first)):
-        low, high, start, end = 0, size, key_bounds[key], key_bounds[key + 1]
-        while low < high:
-            middle = (low + high) // 2
-            if _compare(data, bounds[middle], bounds[middle + 1], key_data, start, end) < 0:
-                low = middle + 1
-            else:
-                high = middle
-        while high < size and not _compare(
-            data, bounds[high], bounds[high + 1], key_data, start, end
-        ):
-            high += 1
-        first[key], last[key] = low, high
-    return first, last
-
-
-@inlined
-def _compare(
-    left: NDArray[np.uint8], low: int, high: int, right: NDArray[np.uint8], start: int, end: int
-) -> int:
-    for at in range(min(high - low, end - start)):
-        if left[low + at] != right[start + at]:
-            return -1 if left[low + at] < right[start + at] else 1
-    return (high - low) - (end - start)

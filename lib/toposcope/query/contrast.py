@@ -17,7 +17,7 @@ from toposcope.words.spelling import find_phrase, words_of
 
 _MOST_PASSAGES, _FEWEST_PASSAGES = 4000, 20  # That are read in all, and at least for each group.
 _PRIOR_PASSAGES = 10
-_LEAST_Z = 1.0
+_LEAST_Z = 0.5
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ def contrast(chosen: Selection, keys: Sequence[Key], about: str, most: int) -> l
         z = log_odds_z(mine, size, theirs, rest)
         interest = np.array([vocabulary[word] for word in own])
         order = np.argsort(-z * interest, kind="stable")
-        for at in order[z[order] >= _LEAST_Z][:most].tolist():
+        is_its = (z >= _LEAST_Z) & (mine * rest > theirs * size)
+        for at in order[is_its[order]][:most].tolist():
             example = next(p for p, has in zip(passages, words, strict=True) if own[at] in has)
             counts = {"word": own[at], "passages": int(mine[at]), "of_passages": size}
             shares = {"share": float(mine[at] / size), "share_elsewhere": float(theirs[at] / rest)}
@@ -64,7 +65,8 @@ def contrast(chosen: Selection, keys: Sequence[Key], about: str, most: int) -> l
 
 def labelled(group: Row, row: Row) -> Row:
     """The keys and then a row. A key with the name of one of its columns gets `_key` after it."""
-    return {f"{name}_key" if name in row else name: value for name, value in group.items()} | row
+    taken = row.keys() - {"doc_id", "title"}  # A passage's are those of its group.
+    return {f"{name}_key" if name in taken else name: value for name, value in group.items()} | row
 
 
 def log_odds_z(mine: Counts, size: int, theirs: Counts, rest: int) -> Floats:
