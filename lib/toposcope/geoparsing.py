@@ -18,10 +18,11 @@ from toposcope.query.priors import prior_of
 from toposcope.resolver.answers import mention_table
 from toposcope.resolver.candidates import gather_candidates
 from toposcope.resolver.groups import group_mentions
+from toposcope.resolver.homes import with_homes
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.narrative.resolver import Narrative
 from toposcope.resolver.prior_run import evidence_from
-from toposcope.resolver.shards import build_shard
+from toposcope.resolver.shards import HOME, build_shard
 from toposcope.sampler.settings import ModelSettings
 from toposcope.schema.geography import MENTIONS
 from toposcope.store.reading import Run, open_run, to_pandas
@@ -41,6 +42,7 @@ def geoparse(
     prior: Run | str | Path | None = None,
     corrections: str | Path = "",
     gazetteer: str | Path | Sequence[str | Path] = (),
+    home: str = "",
 ) -> pd.DataFrame:
     """Find the place names in texts, and resolve them, in this process and with no JVM.
 
@@ -59,6 +61,9 @@ def geoparse(
         A corrections file.
     gazetteer : str, Path or a sequence of those
         Files of further places.
+    home : str
+        The town, state or country that the texts are from. A DataFrame's column `home` says so of
+        each text. All the texts together decide what an ambiguous home means.
 
     Returns
     -------
@@ -76,14 +81,16 @@ def geoparse(
     degrees = prior_of(run).grid.degrees if run else GazetteerSettings.cell_degrees
     paths = tuple(map(str, [gazetteer] if isinstance(gazetteer, str | Path) else gazetteer))
     settings = GazetteerSettings(paths, corrections=str(corrections), cell_degrees=degrees)
-    ids, bodies, languages = split_texts(texts)
+    ids, bodies, languages, homes = split_texts(texts)
     gazetteers, tagging = (
         _by_position(open_gazetteers(settings), ids),
         TaggingSettings(language=language),
     )
     for note in gazetteers.notes:
         warnings.warn(note, stacklevel=2)
-    tables = [_geoparse(batch, tagging, gazetteers, run) for batch in _batches(bodies, languages)]
+    stated = pa.array(homes, pa.string())
+    batches = _batches(bodies, languages)
+    tables = [_geoparse(batch, tagging, gazetteers, run, (stated, home)) for batch in batches]
     rows = pa.concat_tables(tables or [MENTIONS.schema.empty_table()])
     return to_pandas(rows).assign(doc_id=ids[rows["doc_id"].cast(pa.int64()).to_numpy()])
 
@@ -120,15 +127,24 @@ def _batches(texts: Sequence[str], languages: Sequence[str | None]) -> Iterable[
 
 
 def _geoparse(
-    documents: pa.RecordBatch, tagging: TaggingSettings, gazetteers: Gazetteers, prior: Run | None
+    documents: pa.RecordBatch,
+    tagging: TaggingSettings,
+    gazetteers: Gazetteers,
+    prior: Run | None,
+    homes: tuple[pa.Array, str],
 ) -> pa.Table:
+    """`homes` are those of all the texts, and the default."""
     tagged = tag_batch(documents, tagging)
     for note in tagging_notes(Counter(tagged["language"].to_pylist()), tagging):
         warnings.warn(note, skip_file_prefixes=(str(Path(__file__).parent),), stacklevel=2)
     if gazetteers.corrections or gazetteers.new_names:
         tagged = amend_batch(tagged, gazetteers.new_names, gazetteers.corrections, add=True)
-    shard = build_shard(0, pa.table(tagged), ModelSettings.passage_words)
+    stated = homes[0].take(tagged["doc_id"].cast(pa.int64()))
+    shard = build_shard(
+        0, pa.table(tagged).append_column(HOME, stated), ModelSettings.passage_words
+    )
     matched = match_names(shard.mentions["name"].unique().to_pylist(), gazetteers.files)
+    matched = with_homes(matched, stated.unique().to_pylist(), homes[1], gazetteers)
     candidates = gather_candidates(matched, gazetteers, "full")
     groups = group_mentions(shard, candidates)
     evidence = evidence_from(prior_of(prior), shard, groups, candidates) if prior else None

@@ -111,7 +111,7 @@ def _model(
         tagged, copied, settings = selection.tagged, selection.copied, job.settings.model
         candidates = job.draft.cache.value(
             "join",
-            key_of(plan.names_version, settings.kind),
+            key_of(plan.names_version, settings.kind, settings.home),
             lambda: find_candidates(tagged, incoming.gazetteers, settings, copied),
         )
     with progress.stage("sample"):

@@ -10,6 +10,7 @@ from toposcope.core.errors import InputError
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.evaluation import measures
 from toposcope.evaluation.gold import mask_coordinates, read_gold
+from toposcope.evaluation.misses import check_writable
 from toposcope.evaluation.report import render
 from toposcope.evaluation.scores import OURS, score
 
@@ -100,6 +101,31 @@ def test_the_command_scores_beside_the_baselines(spark, write_jsonl, capsys):
     systems = json.loads(capsys.readouterr().out)["resolution_beside_peers"]["systems"]
     assert list(systems) == [OURS, "paper", "population", "random", "rival"]
     assert systems["population"]["accuracy_161km"]["value"] == 0.5
+
+
+def test_the_errors_file_lists_each_miss_and_replaces_only_its_like(spark, write_jsonl, tmp_path):
+    homely = {
+        "doc_id": "=c",
+        "text": "In Perth",
+        "home": "Dundee",
+        "toponyms": [toponym(3, 8, 56.4, -3.4)],
+    }
+    gold, file = (
+        write_jsonl([*GOLD, homely, homely | {"doc_id": "=d", "home": None}]),
+        tmp_path / "misses.csv",
+    )
+    arguments = ["evaluate", str(gold), "--tagger", "given", "--set", "sweeps=2", "--errors"]
+    assert main([*arguments, str(file)]) == 0
+    misses = pd.read_csv(file)
+    assert misses[["doc_id", "miss", "country", "context"]].values.tolist() == [
+        ["a", "wrong place", "IT", "Oslo and [Rome] and Zorb"],
+        ["'=d", "wrong place", "AU", "In [Perth]"],
+    ]
+    assert (misses.gold_place_id[0], misses.error_km[0]) == (4219762, pytest.approx(8100, abs=150))
+    check_writable(file)
+    before = gold.read_bytes()
+    assert main([*arguments, str(gold)]) != 0
+    assert gold.read_bytes() == before
 
 
 def test_a_reference_alone_is_located_by_the_gazetteer(write_jsonl):

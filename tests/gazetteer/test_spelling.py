@@ -30,7 +30,6 @@ def test_an_old_spelling_has_its_place_among_its_candidates(written, name):
     assert found.spelling.min() > 0
 
 
-@pytest.mark.xfail(strict=True, reason="a short respelling still loses to an unknown place")
 def test_a_respelling_is_trusted_as_far_as_the_context_supports_it():
     texts = ["We rode from Tehran to Koom and Kashan.", "We drove from Dallas to Koom and Waco."]
     persia, texas = toposcope.geoparse(texts).query("text == 'Koom'").itertuples()

@@ -12,6 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("gold", metavar="GOLD", nargs="+", help="files or folders of gold data")
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
     parser.add_argument("--out", metavar="DIR", help="also write them to DIR/evaluation.json")
+    parser.add_argument("--errors", metavar="FILE", type=Path, help="list each miss in a CSV file")
     add_run_options(parser)
 
 
@@ -22,7 +23,7 @@ def execute(arguments: Namespace) -> None:
     from toposcope.evaluation.job import evaluate
     from toposcope.evaluation.report import render
 
-    report = evaluate(arguments.gold, settings, Progress())
+    report = evaluate(arguments.gold, settings, Progress(), arguments.errors)
     print(json.dumps(report, indent=2) if arguments.json else render(report))
     if arguments.out:
         try:

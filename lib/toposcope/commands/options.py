@@ -14,6 +14,7 @@ _SHORTHANDS = {
     "metadata": "corpus.metadata",
     "encoding": "corpus.encoding",
     "language": "tagging.language",
+    "home": "model.home",
     "seed": "model.seed",
     "shards": "model.shards",
     "sync": "store.sync",
@@ -29,6 +30,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     add("--metadata", metavar="FILE", help="a table of metadata to join to the documents")
     add("--encoding", metavar="NAME", help="the encoding of files that declare none, e.g. cp1251")
     add("--language", metavar="CODE", help="the language of documents that do not state theirs")
+    add("--home", metavar="PLACE", help="the town, state or country that the texts are from")
     add("--seed", metavar="N", help="the sampler's seed (default 0)")
     add("--shards", metavar="N", help="the sampler's shards (default: by the corpus's size)")
     add("--sync", action="store_true", default=None, help="remove documents that are absent now")

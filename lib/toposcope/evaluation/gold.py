@@ -16,6 +16,7 @@ from toposcope.corpus.files import list_files
 from toposcope.corpus.formats import read_stream
 from toposcope.corpus.settings import CorpusSettings
 from toposcope.gazetteer import embedded
+from toposcope.resolver.shards import HOME
 
 SPAN = ["doc_id", "start_char", "end_char"]
 PEER = "peer "  # Before a peer's name, as the column of its errors in km.
@@ -57,7 +58,7 @@ def read_gold(arguments: Sequence[str], settings: CorpusSettings) -> Gold:
     if mentions.empty and locations.empty:
         reasons = "".join(f"\n  {reject.source}: {reject.reason}" for reject in rejects[:5])
         raise InputError(f"the gold data marks no toponyms and locates no documents{reasons}")
-    masked = (replace(d, text=mask_coordinates(d.text), metadata={}) for d in documents)
+    masked = (replace(d, text=mask_coordinates(d.text), metadata=_home(d)) for d in documents)
     rows = read_batch((document.doc_id, document) for document in masked)
     return Gold(pa.table(rows).select(DOCUMENT.names), mentions, locations, rejects)
 
@@ -69,6 +70,13 @@ def mask_coordinates(text: str) -> str:
     'Ely (              ) is'
     """
     return _COORDINATE.sub(lambda found: " " * len(found[0]), text)
+
+
+def _home(document: Document) -> dict[str, Any]:
+    """The one column that the model reads. The others may hold the answers."""
+    return {
+        name: value for name, value in document.metadata.items() if name.strip().lower() == HOME
+    }
 
 
 def _mentions(documents: list[Document]) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The evaluation job: the main job's stages on gold data, beside the simple baselines."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from pyspark.sql import functions as f
 from toposcope.core.progress import Progress
 from toposcope.core.ragged import best_of
 from toposcope.evaluation.gold import SPAN, read_gold
+from toposcope.evaluation.misses import check_writable, list_misses, write_misses
 from toposcope.evaluation.scores import OURS, score
 from toposcope.gazetteer.keys import name_of
 from toposcope.gazetteer.sources import Gazetteers, open_gazetteers
@@ -25,11 +27,15 @@ from toposcope.stages.sampling.distributed import Model, fit_model
 from toposcope.stages.tagging import spark_properties, tag_documents
 
 
-def evaluate(arguments: Sequence[str], settings: Settings, progress: Progress) -> dict[str, Any]:
-    """The scores of a run on gold data. Nothing is stored."""
+def evaluate(
+    arguments: Sequence[str], settings: Settings, progress: Progress, errors: Path | None = None
+) -> dict[str, Any]:
+    """The scores of a run on gold data. Nothing is stored but the list of `errors`, if asked."""
     gold, gazetteers = read_gold(arguments, settings.corpus), open_gazetteers(settings.gazetteer)
     for note in gazetteers.notes:
         progress.say(note)
+    if errors:
+        check_writable(errors)
     own = settings.model
     paper = ModelSettings("paper", own.seed, own.shards, passage_words=own.passage_words)
     with spark_session(settings.spark, spark_properties(settings.tagging)) as spark:
@@ -50,6 +56,8 @@ def evaluate(arguments: Sequence[str], settings: Settings, progress: Progress) -
             answers = {OURS: mentions, "paper": _rows(published, MENTIONS.name)}
             answers |= _guesses(mentions, published.problem.candidates, own.seed)
         tagged.unpersist()
+    if errors:
+        write_misses(list_misses(gold, mentions), errors)
     return score(gold, answers, locations, own.seed)
 
 

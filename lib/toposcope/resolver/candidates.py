@@ -22,6 +22,22 @@ from toposcope.resolver.weights import FITTED, Weights, score
 from toposcope.sphere import EARTH_RADIUS_KM, unit_vectors
 
 POINT, COUNTY, STATE, COUNTRY = range(4)
+KINDS = (
+    "other",
+    "town",
+    "district",
+    "county",
+    "state",
+    "country",
+    "continent",
+    "region",
+    "sea",
+    "river",
+    "lake",
+    "island",
+    "mountain",
+)
+HOME_MARK = "\t"  # Before a home, as a name among the candidates. No text's name has a tab.
 _LEVELS = {"county": COUNTY, "state": STATE, "country": COUNTRY}
 _VAST = ("sea", "continent")  # These add no topics of their own beyond their label's cell.
 _SEATS = ("PPLC", "PPLA", "PPLA2")
@@ -39,6 +55,7 @@ class Geography(NamedTuple):
     state: Indices
     county: Indices
     topic: Indices
+    kind: Flags  # The position in `KINDS`. An ancient site counts as a town.
 
 
 @dataclass(frozen=True)
@@ -204,6 +221,7 @@ def _geography(table: pa.Table, topics: Indices, middles: Floats) -> Geography:
 
     levels = pc.index_in(table["kind"], pa.array(list(_LEVELS))).fill_null(-1).to_numpy()
     points = unit_vectors(table["lat"].to_numpy(), table["lon"].to_numpy())
+    kinds = pc.if_else(pc.equal(table["feature_code"], "ANS"), "town", table["kind"])
     return Geography(
         EARTH_RADIUS_KM * points,
         EARTH_RADIUS_KM * np.where(is_long_river[:, None], middles, points),
@@ -213,4 +231,5 @@ def _geography(table: pa.Table, topics: Indices, middles: Floats) -> Geography:
         numbered("country", "admin1"),
         numbered("country", "admin1", "admin2"),
         topics.astype(np.int32),
+        np.array(pc.index_in(kinds, pa.array(KINDS)).fill_null(0), np.int32),
     )

@@ -37,7 +37,7 @@ class Groups(NamedTuple):
     described: Mask  # Whether the text says what and where it is.
     orphan: Mask  # Whether none of its candidates lies in its container.
     qualified: Mask  # Of each slot: whether it agrees with a qualifier.
-    loosely_qualified: Mask  # The same, where the two names may be items of a list.
+    series: Indices  # Of each mention: the list that it is an item of, as in "A, B and C", or -1.
 
 
 def is_long(shard: Shard) -> Mask:
@@ -88,18 +88,16 @@ def group_mentions(shard: Shard, candidates: Candidates) -> Groups:
     groups = _plain_groups(shard, candidates, name, first)
     groups.container[of_mention[firm]] = of_mention[partner[firm]]
 
-    def agreeing(inner: Mask) -> Mask:
-        return _contained(
-            groups, of_mention[inner], of_mention[partner[inner]], candidates.geography
-        )
-
+    inner = qualified & ~loose
     return groups._replace(
         of_mention=of_mention,
         section=section[first],
         described=np.bincount(of_mention, shard.column("described"), len(first)) > 0,
         orphan=np.bincount(of_mention, orphan & ~loose, len(first)) > 0,
-        qualified=agreeing(qualified & ~loose),
-        loosely_qualified=agreeing(qualified & loose),
+        qualified=_contained(
+            groups, of_mention[inner], of_mention[partner[inner]], candidates.geography
+        ),
+        series=_series(shard.column("link"), firm | qualifies),
     )
 
 
@@ -118,7 +116,7 @@ def _plain_groups(shard: Shard, candidates: Candidates, name: Indices, first: In
     doc, word = shard.column("doc")[first], shard.column("word")[first]
     no, nor = np.zeros(len(own), bool), np.zeros(len(slots), bool)
     return Groups(
-        own, doc, own, word, bounds_of(lengths), slots, np.full_like(own, -1), no, no, nor, nor
+        own, doc, own, word, bounds_of(lengths), slots, np.full_like(own, -1), no, no, nor, own
     )
 
 
@@ -140,6 +138,16 @@ def _qualifications(
     goes_on = np.isin(links[3:-1], [Link.COMMA, Link.LIST]) & ~placed[3:-1] & ~placed[4:]
     follows = (links[1:-3] == Link.COMMA) & ~placed[1:-3] & ~placed[:-4]
     return qualified, orphan, (link == Link.COMMA) & (goes_on | follows) & ~is_short[partner]
+
+
+def _series(link: Flags, in_address: Mask) -> Indices:
+    """Number the runs of names that have an "and" or a "to", or two commas."""
+    joins = (
+        np.isin(link, [Link.COMMA, Link.LIST, Link.ROUTE]) & ~in_address & ~np.roll(in_address, -1)
+    )
+    run = np.cumsum(~np.roll(joins, 1))
+    length = np.bincount(run, joins * np.where(link == Link.COMMA, 1, 2))
+    return np.where(length[run] >= 2, run, -1)
 
 
 def _adopt_roles(scope: Indices, role: Indices) -> Indices:

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from toposcope.core.arrays import Floats, Indices
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from toposcope.core.arrays import Floats, Indices, Mask
 from toposcope.core.ragged import owners_of
 from toposcope.core.topic_lists import Lists
 from toposcope.resolver.candidates import Candidates
@@ -26,6 +30,19 @@ class Choices:
     def group(self) -> Indices:
         """Each slot's group."""
         return owners_of(self.groups.bounds)
+
+    def column(self, name: str) -> Any:
+        """Each slot's value in a numeric column of the candidates."""
+        return self.candidates.table[name].to_numpy()[self.groups.candidate]
+
+    def among(self, column: str, *values: str) -> Mask:
+        """Whether each slot has one of some values in a column of the candidates."""
+        found = pc.is_in(self.candidates.table[column], pa.array(values))
+        return np.asarray(found)[self.groups.candidate]
+
+    def is_in(self, language: str) -> Mask:
+        """Whether each slot's document is in a language."""
+        return np.asarray(pc.equal(self.shard.languages, language))[self.groups.doc][self.group]
 
 
 class Surroundings(NamedTuple):

@@ -1,6 +1,6 @@
 """Which of a document's names bear on each other, and how much."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ NEGLIGIBLE = 0.01
 
 _CLOSE_MENTIONS, _CLOSE_CHARACTERS, _CLOSE_WEIGHT = 4, 80.0, 2.0
 _DESCRIPTION_CHARACTERS, _DESCRIPTION_WEIGHT = 150, 10.0
-_ASIDE_WEIGHT = 0.01
+_ASIDE_WEIGHT, _HOME_WEIGHT = 0.01, 1.5
 
 
 class Neighbours(NamedTuple):
@@ -55,6 +55,15 @@ def find_neighbours(choices: Choices, hint_weight: float) -> Neighbours:
     order, bounds = np.argsort(group, kind="stable"), bounds_by_owner(group, size)
     close = groups.of_mention[source[order]], (closeness * weight[source])[order]
     return Neighbours(first, last, np.minimum(uses, uses**0.3), bounds, *close, hints)
+
+
+def hint_homes(neighbours: Neighbours, home: Indices) -> Neighbours:
+    """Add each group's `home`, or -1, as a place that it may lie near if it is unknown."""
+    own = np.flatnonzero(home >= 0)
+    added: tuple[Any, ...] = own, home[own], np.full(len(own), _HOME_WEIGHT)
+    group, candidate, weight = (np.append(neighbours.hints[at], added[at]) for at in range(3))
+    order = np.argsort(group, kind="stable")
+    return neighbours._replace(hints=(group[order], candidate[order], weight[order]))
 
 
 def gather_sources(groups: Groups, neighbours: Neighbours, probability: Floats) -> Sources:

@@ -2,6 +2,9 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from toposcope.core.arrays import Indices, Mask
 from toposcope.core.compilation import compiled, inlined
 from toposcope.resolver.candidates import COUNTRY, COUNTY, POINT, STATE, Geography
 
@@ -49,6 +52,16 @@ def holds(area: Spot, part: Spot) -> Any:
     if area.radius_km < _SMALLEST_AREA_KM or part.radius_km >= area.radius_km:
         return False
     return squared_km(area, part) < (_AREA_SLACK * area.radius_km) ** 2
+
+
+@compiled
+def lie_in(parts: Indices, areas: Indices, where: Geography) -> Mask:
+    """Whether each of some candidates lies in any of some others."""
+    found = np.zeros(len(parts), np.bool_)
+    for at, part in enumerate(parts):
+        for area in areas:
+            found[at] |= holds(spot(where, area), spot(where, part))
+    return found
 
 
 @compiled

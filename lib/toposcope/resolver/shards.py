@@ -22,6 +22,7 @@ from toposcope.tagging.vocabulary import is_content_word, number_words
 SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages", "chapters")
 # A column that documents may have: for each toponym, the id of the place that the last run gave it.
 PREVIOUS, NO_PLACE, NEW = "previous", 0, np.iinfo(np.int64).min
+HOME = "home"  # Another: where the document is from, as a person would write it.
 
 _BATCH_BYTES = 2 << 20
 
@@ -51,6 +52,7 @@ class Shard:
     mentions: pa.Table
     words: pa.Array
     tokens: TokenIndex
+    homes: pa.Array  # Where each document is from, or null.
 
     def column(self, name: str) -> Any:
         """A copy of a column of `mentions`."""
@@ -82,7 +84,12 @@ def build_shard(number: int, documents: pa.Table, passage_words: int) -> Shard:
         batch = documents.take(order[first : first + rows]).combine_chunks()
         parts.append(_part(batch, first, passages, passage_words))
         passages += len(parts[-1].passages)
-    return _join(number, documents.select(["doc_id", "language"]).take(order), parts)
+    homes = documents[HOME] if HOME in documents.column_names else pa.nulls(len(order), pa.string())
+    return _join(
+        number,
+        documents.select(["doc_id", "language"]).append_column(HOME, homes).take(order),
+        parts,
+    )
 
 
 def _batches(sizes: Counts) -> Iterator[tuple[int, int]]:
@@ -127,7 +134,9 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
         "demonym": spans["demonym"],
         PREVIOUS: _previous(batch, doc),
         "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
-    } | read_cues(tokens, Spans(doc, first, after), np.asarray(spans["demonym"]))
+    } | read_cues(
+        tokens, Spans(doc, first, after), np.asarray(spans["demonym"]), languages.to_pylist()
+    )
     mentions |= read_travel_cues(tokens, languages, outline, doc, (first, after))
     passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
     return _Part(passages, pa.table(mentions), words, token_word, passage)
@@ -181,8 +190,8 @@ def _join(number: int, documents: pa.Table, parts: list[_Part]) -> Shard:
         len(mentions),
         (len(passages), len(encoded.dictionary)),
     )
-    doc_ids, languages = (column.combine_chunks() for column in documents.columns)
-    return Shard(number, doc_ids, languages, passages, mentions, encoded.dictionary, tokens)
+    doc_ids, languages, homes = (column.combine_chunks() for column in documents.columns)
+    return Shard(number, doc_ids, languages, passages, mentions, encoded.dictionary, tokens, homes)
 
 
 def index_tokens(

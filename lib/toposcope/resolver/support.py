@@ -26,6 +26,8 @@ class Support(NamedTuple):
     choices: Choices
     surroundings: Surroundings
     total: Floats  # Of each group's context.
+    focus: Floats  # See `focus_fit`.
+    probability: Floats  # Of each slot, as the context was taken to be.
     near: Floats
     wide: Floats
     same_state: Floats
@@ -44,14 +46,16 @@ class _Context(NamedTuple):
     weight: Floats
 
 
-def gather_support(choices: Choices, neighbours: Neighbours, probability: Floats) -> Support:
+def gather_support(
+    choices: Choices, neighbours: Neighbours, probability: Floats, focus: Floats
+) -> Support:
     """The support for each slot, if the other groups mean their candidates with `probability`."""
     groups, where = choices.groups, choices.candidates.geography
     sources = gather_sources(groups, neighbours, probability)
     support, centre, sums = _support(groups, neighbours, sources, where)
     local, total = sums.T
     surroundings = Surroundings(centre, local, local / (total + 0.1))
-    return Support(choices, surroundings, total, *saturated(support).T)
+    return Support(choices, surroundings, total, focus, probability, *saturated(support).T)
 
 
 def saturated(support: Floats) -> Floats:

@@ -22,6 +22,7 @@ class ModelSettings:
     beta: float = 0.0
     background_topics: Annotated[int, Interval(ge=0, le=100)] = 4
     passage_words: Annotated[int, Interval(ge=10, le=5000)] = 250
+    home: str = ""
 
     def __post_init__(self) -> None:
         defaults = {"full": (0.001, 0.01, 30), "paper": (1.0, 0.1, 60)}[self.kind]

@@ -5,10 +5,12 @@ from pyspark.sql import functions as f
 
 from toposcope.gazetteer.sources import Gazetteers
 from toposcope.resolver.candidates import Candidates, gather_candidates
+from toposcope.resolver.homes import with_homes
 from toposcope.sampler.settings import ModelSettings
 from toposcope.schema.geography import MENTIONS
 from toposcope.spark.arrow import map_batches
 from toposcope.stages.join import join_gazetteers
+from toposcope.stages.sampling.sharding import stated_home
 from toposcope.stages.unchanged import UnchangedRows
 from toposcope.tagging.amending import amend_batch
 from toposcope.tagging.settings import TaggingSettings
@@ -38,4 +40,6 @@ def find_candidates(
     if copied:
         toponyms = toponyms.unionByName(copied.rows(MENTIONS).select("text"))
     matched = join_gazetteers(toponyms, gazetteers.files, gazetteers.replace)
+    homes = [home for (home,) in tagged.select(stated_home()).distinct().collect()]
+    matched = with_homes(matched, homes, settings.home, gazetteers)
     return gather_candidates(matched, gazetteers, settings.kind)

@@ -1,8 +1,10 @@
 """How well each slot fits the other places in its document."""
 
 import numpy as np
+from scipy import sparse
 
 from toposcope.core.arrays import Floats
+from toposcope.resolver.candidates import KINDS
 from toposcope.resolver.support import Support
 from toposcope.resolver.weights import Feature
 
@@ -13,9 +15,23 @@ def _described_fit(support: Support) -> Floats:
     return fit * support.choices.groups.described[support.choices.group]
 
 
+def _like_its_list(support: Support) -> Floats:
+    """The share of the other items of a list that are of a slot's kind."""
+    choices, groups = support.choices, support.choices.groups
+    kind, size = choices.candidates.geography.kind[groups.candidate], len(groups.doc)
+    kinds = sparse.csr_array((support.probability, (choices.group, kind)), (size, len(KINDS)))
+    items = np.flatnonzero(groups.series >= 0)
+    series, group = groups.series[items], groups.of_mention[items]
+    own, totals = kinds[group].toarray(), np.zeros((series.max(initial=0) + 1, len(KINDS)))
+    np.add.at(totals, series, own)
+    shares = np.zeros((size, len(KINDS)))
+    np.maximum.at(shares, group, (totals[series] - own) / np.bincount(series)[series, None])
+    return shares[choices.group, kind]
+
+
 FEATURES: tuple[Feature[Support], ...] = (
+    Feature("focus", 0.3, lambda s: s.focus),
     Feature("near", 0.7, lambda s: np.log1p(2 * s.near)),
-    Feature("any_near", 0.5, lambda s: np.log1p(30 * np.minimum(s.near, 1))),
     Feature("wide", 0.7, lambda s: np.log1p(5 * s.wide)),
     Feature("same_state", 0.5, lambda s: np.log1p(5 * s.same_state)),
     Feature("in_county", 0.5, lambda s: np.log1p(10 * s.in_county)),
@@ -23,6 +39,7 @@ FEATURES: tuple[Feature[Support], ...] = (
     Feature("in_country", 0.5, lambda s: np.log1p(10 * s.in_country)),
     Feature("holds", 0.7, lambda s: np.log1p(5 * s.holds)),
     Feature("peers", 0.5, lambda s: np.log1p(5 * s.peers)),
+    Feature("like_its_list", 4.0, _like_its_list),
     Feature("same_place", 0.5, lambda s: np.log1p(5 * s.same_place)),
     Feature("described_fit", 0.5, _described_fit),
 )

@@ -7,14 +7,17 @@ from toposcope.resolver.candidates import COUNTRY
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.weights import Feature
 
+_PRIOR_USES = 3.0  # Prominence counts as much as this many documents.
+_RAREST = 0.01  # One use of a hamlet must not make it a match for a capital.
+
 
 def _corpus_name(choices: Choices) -> Floats:
-    """0 where the corpus only does with a name what prominence would have it do."""
+    """The log of how much likelier the name's uses make a place than its prominence alone does."""
     assert choices.evidence
     group, used = choices.group, choices.evidence.of_place
-    odds = np.exp(choices.candidates.prominence[choices.groups.candidate])
+    odds = np.exp(choices.column("prominence"))
     expected, uses = odds / np.bincount(group, odds)[group], np.bincount(group, used)[group]
-    return (used - expected * uses) / (uses + 5) * np.log1p(np.minimum(uses, 50))
+    return np.log((used / (expected + _RAREST) + _PRIOR_USES) / (uses + _PRIOR_USES))
 
 
 def _corpus_country(choices: Choices) -> Floats:
@@ -29,7 +32,7 @@ def _corpus_country(choices: Choices) -> Floats:
 
 
 FEATURES: tuple[Feature[Choices], ...] = (
-    Feature("corpus_name", 0.8, _corpus_name),
+    Feature("corpus_name", 1.0, _corpus_name),
     Feature("corpus_country", 0.3, _corpus_country),
     Feature("words", 2.0, lambda c: c.evidence.votes),  # type: ignore[union-attr]
 )

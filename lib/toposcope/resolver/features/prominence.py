@@ -44,8 +44,8 @@ FEATURES: tuple[Feature[Entries], ...] = (
     Feature("population", 0.5, lambda e: np.log1p(e.population / 1000) * e.is_settled),
     Feature("extent", 0.7, lambda e: np.log1p(e.radius / 10) * ~e.is_settled),
     Feature("fame", 0.6, lambda e: e.fame),
-    Feature("renown", 1.0, lambda e: np.maximum(e.fame - 3.5, 0)),
-    Feature("capital", 2.0, lambda e: e.among("feature_code", "PPLC")),
+    Feature("renown", 0.75, lambda e: np.maximum(e.fame - 3.5, 0)),
+    Feature("capital", 1.5, lambda e: e.among("feature_code", "PPLC")),
     Feature("seat", 0.3, lambda e: e.among("feature_code", "PPLA", "PPLA2")),
     Feature("country", 3.5, lambda e: e.among("kind", "country", "continent")),
     Feature("state", 1.0, lambda e: e.among("kind", "state")),
@@ -53,6 +53,8 @@ FEATURES: tuple[Feature[Entries], ...] = (
     Feature("wide_division", 1.5, lambda e: e.is_division * np.log1p(e.radius / 100)),
     Feature("feature", -0.5, lambda e: ~e.is_settled),
     Feature("feature_fame", 0.8, lambda e: ~e.is_settled * np.minimum(e.fame, 3.5)),
+    # A ruin has no population to show how well it is known.
+    Feature("ancient", 1.5, lambda e: e.among("feature_code", "ANS") & (e.fame > 2.5)),
     Feature("own_entry", 12.0, lambda e: e.among("feature_code", OWN_FEATURE_CODE)),
     Feature("usual_name", -0.7, lambda e: e.match == Match.USUAL),
     Feature("short_name", -1.2, lambda e: e.match == Match.SHORT),
@@ -61,7 +63,7 @@ FEATURES: tuple[Feature[Entries], ...] = (
     Feature("famous_alias", -0.7, lambda e: (e.match == Match.ALIAS) * np.maximum(e.fame - 2, 0)),
     Feature("abbreviation", 2.0, lambda e: np.isin(e.match, (Match.ABBREVIATION, Match.DEMONYM))),
     Feature("reworded", -3.0, lambda e: e.variant == Variant.REWORDED),
-    Feature("respelt", -5.5, lambda e: e.variant == Variant.RESPELT),
+    Feature("respelt", -3.0, lambda e: e.variant == Variant.RESPELT),
     # A long name is unlikely to be one slip away from another by chance.
     Feature("respelt_length", 5.0, lambda e: (e.variant == Variant.RESPELT) * e.length),
     Feature("spelling", -0.5, lambda e: e.table["spelling"].to_numpy()),

@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from toposcope.core.arrays import Floats
+from toposcope.core.arrays import Floats, Mask
 from toposcope.gazetteer.variants import Variant
+from toposcope.resolver.candidates import COUNTRY, KINDS
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.support import Support, saturated
 from toposcope.resolver.weights import Feature
@@ -37,6 +38,19 @@ def _famous(choices: Choices) -> Floats:
     return np.clip(highest - 3, 0, 5) * ~groups.described * (groups.container < 0)
 
 
+def _orphan_in_state(choices: Choices) -> Mask:
+    """Towns change their country far more often than their state or county."""
+    groups, where = choices.groups, choices.candidates.geography
+    level = np.append(where.level[groups.candidate], COUNTRY)[groups.bounds[groups.container]]
+    return groups.orphan & (level < COUNTRY)
+
+
+def _called_a_town(choices: Choices) -> Mask:
+    """ "The village of" fits an unknown place as well as it fits a known village."""
+    said = choices.shard.column("kind") == KINDS.index("town")
+    return np.bincount(choices.groups.of_mention, said, len(choices.groups.doc)) > 0
+
+
 def _by_famous(support: Support) -> Floats:
     """Naming a capital says less than naming a village does about the hamlets around it."""
     prominence = np.clip(support.choices.candidates.prominence - 4, 0, 6)
@@ -51,7 +65,9 @@ FEATURES: tuple[Feature[Choices], ...] = (
     Feature("unknown_length", -2.5, _length),
     Feature("unknown_famous", -0.9, _famous),
     Feature("unknown_described", 4.0, lambda c: c.groups.described),
+    Feature("unknown_town", 3.5, _called_a_town),
     Feature("unknown_orphan", 5.0, lambda c: c.groups.orphan),
+    Feature("unknown_in_state", 2.0, _orphan_in_state),
 )
 IN_CONTEXT: tuple[Feature[Support], ...] = (
     Feature("unknown_near", 0.8, lambda s: np.log1p(5 * saturated(s.surroundings.support))),

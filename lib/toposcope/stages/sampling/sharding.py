@@ -10,7 +10,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
 from toposcope.core.packing import pack_evenly
-from toposcope.resolver.shards import PREVIOUS, SHARD_COLUMNS, Shard, build_shard
+from toposcope.resolver.shards import HOME, PREVIOUS, SHARD_COLUMNS, Shard, build_shard
 from toposcope.spark.pickles import keep
 from toposcope.spark.session import cores_of
 
@@ -24,9 +24,15 @@ def shard_count(text_bytes: int) -> int:
     return 1 << max(0, math.ceil(math.log2(max(text_bytes, 1) / SHARD_BYTES)))
 
 
+def stated_home() -> Column:
+    """The user's column `home`, in any letter case."""
+    stated = f.filter("metadata", lambda entry: f.lower(f.trim(entry["name"])) == HOME)
+    return f.get(stated, 0)["value"].alias(HOME)
+
+
 def shard_rows(tagged: DataFrame, answers: DataFrame | None) -> DataFrame:
     """What a shard is built from. `answers` are the earlier `mentions` of some of the documents."""
-    rows = tagged.select(*SHARD_COLUMNS)
+    rows = tagged.select(*SHARD_COLUMNS, stated_home())
     if not answers:
         return rows
     listed = f.sort_array(f.collect_list(f.struct("start_char", "end_char", "place_id")))
