@@ -15,7 +15,7 @@ from toposcope.tagging.taggers import tag_batch
 # Each floor is about a point under the figure in docs/accuracy.md, since seeds differ by half that.
 @pytest.mark.parametrize(
     ("name", "floor"),
-    [("lgl", 0.91), ("geovirus", 0.905), ("wotr_train", 0.81), ("topres19th", 0.80)],
+    [("lgl", 0.91), ("geovirus", 0.905), ("wotr_train", 0.84), ("topres19th", 0.835)],
 )
 def test_accuracy_on_a_gold_set_does_not_drop(shared_data, name, floor):
     gold = read_gold([str(shared_data / "gold" / f"{name}.jsonl.gz")], CorpusSettings())

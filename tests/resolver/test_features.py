@@ -21,7 +21,13 @@ def answer(model_tables):
         ("The provinces of [Mendoza], [Salta] and [San Luis] voted.", "San Luis", "state"),
         ("A mill in [Bessemer], [Alabama] has closed.", "Alabama", "state"),
         ("We rafted down the [Colorado] for a week.", "Colorado", "river"),
-        ("From [Pittsburgh] and [Uniontown] they retired to [California].", "California", "state"),
+        ("From [Toledo] and [Dayton] they retired to [Florida].", "Florida", "state"),
+        pytest.param(
+            "From [Pittsburgh] and [Uniontown] they retired to [California].",
+            "California",
+            "state",
+            marks=pytest.mark.xfail(strict=True, reason="a town of that name lies between the two"),
+        ),
     ],
 )
 def test_a_city_its_province_and_its_river_are_told_apart(answer, text, name, kind):

@@ -19,8 +19,8 @@ _NEAR_KM, _WIDE_KM = 40.0, 200.0
 # How many times likelier a village is to be named near the focus, and an area around it.
 _NEAR, _WIDE, _IN_COUNTRY = 1500.0, 150.0, 3.0
 _COUNTY, _STATE, _COUNTRY = 300.0, 30.0, 4.0
-_ELSEWHERE = 0.5
-_LOCAL = 0.6  # How quickly a place stops being of local interest as its prominence grows.
+_ELSEWHERE = 0.4
+_LOCAL = 0.4  # How quickly a place stops being of local interest as its prominence grows.
 
 
 def focus_fit(choices: Choices, probability: Floats) -> Floats:
