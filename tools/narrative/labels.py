@@ -1,7 +1,8 @@
 """The books, and the labels that the weights for long documents are fitted to.
 
-`names.csv` has the tagged names in random windows of the English travel books, and `journeys.csv`
-the main stops of some of them. Both are model-labelled, from the text and from memory, and neither
+`names.csv` has the tagged names in random windows of the English travel books, and as many again
+that the model was unsure of. `journeys.csv` has the main stops of some of the books.
+Both are model-labelled, from the text and from memory, and neither
 touches the windows or journeys that accuracy is reported on. A name without a point is no place.
 `there` says that the traveller is at it, and `setting_lat` and `setting_lon` where the page is set.
 """

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from toposcope.core.arrays import Floats, Indices, Mask
-from toposcope.gazetteer.entries import OWN_FEATURE_CODE
+from toposcope.core.ragged import ranges
+from toposcope.gazetteer.entries import OWN_FEATURE_CODE, Match
 from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.answers import Chosen
 from toposcope.resolver.evidence import is_lacking
@@ -17,6 +18,7 @@ from toposcope.resolver.narrative.observations import renown
 from toposcope.resolver.narrative.travel_cues import Cue
 from toposcope.resolver.weights import Feature
 
+_SAINT = r"^(S|St|Ste|Saint|Sainte|San|Santa|Santo|São|Sankt)\b"
 _LOCATIVE = Cue.AT | Cue.IN | Cue.TO | Cue.FROM | Cue.ARRIVING | Cue.LEAVING | Cue.SETTLEMENT
 
 
@@ -60,6 +62,21 @@ class Outcomes:
     def against(self, kind: int) -> Floats:
         return self.estimates.mass[self.name, kind] - self.agreeing(kind)
 
+    @cached_property
+    def untagged(self) -> Floats:
+        """The share of its word's uses in the document that are not place names."""
+        shard = self.choices.shard
+        word, doc = shard.column("word"), shard.passages["doc"].to_numpy().astype(np.int64)
+        named, bounds = np.unique(word), shard.tokens.word_bounds
+        lengths = np.diff(bounds)[named]
+        passage = shard.tokens.owner[ranges(bounds[named], lengths)]
+        keys = (
+            np.repeat(named, lengths)[passage >= 0] * np.int64(2**32) + doc[passage[passage >= 0]]
+        )
+        own = word * np.int64(2**32) + shard.column("doc")
+        others = np.searchsorted(keys, own, "right") - np.searchsorted(keys, own)
+        return others / (others + self.uses)
+
     def matches(self, pattern: str) -> Mask:
         return np.asarray(pc.match_substring_regex(self.choices.shard.mentions["text"], pattern))
 
@@ -72,6 +89,17 @@ def _locative(outcomes: Outcomes) -> Floats:
 def _is_inexact(outcomes: Outcomes) -> Floats:
     variant = outcomes.choices.candidates.table["variant"].to_numpy()
     return outcomes.of_place(variant > Variant.REWORDED)
+
+
+def _is_alias(outcomes: Outcomes) -> Floats:
+    return outcomes.of_place(outcomes.choices.candidates.table["match"].to_numpy() == Match.ALIAS)
+
+
+def _river_length(outcomes: Outcomes) -> Floats:
+    """A river's point is its mouth, which may be far from the part that is meant."""
+    candidates = outcomes.choices.candidates
+    is_river = np.asarray(pc.equal(candidates.table["kind"], "river"))
+    return outcomes.of_place(is_river * np.log1p(candidates.geography.radius_km / 200))
 
 
 def _is_own(outcomes: Outcomes) -> Floats:
@@ -117,6 +145,14 @@ PLACE: tuple[Feature[Outcomes], ...] = (
     Feature("place_attribute", -0.3, lambda o: o.has(Cue.ATTRIBUTE)),
     Feature("place_article", -0.5, _town_with_article),
     Feature("place_used", 0.3, _used),
+    Feature("place_untagged", -2.0, lambda o: o.untagged),
+    Feature("place_joined", -1.0, lambda o: o.has(Cue.JOINED)),
+    Feature("place_short", -1.0, lambda o: o.matches(r"^\pL{1,3}$")),
+    Feature("place_far_saint", -1.5, lambda o: o.matches(_SAINT) * (1 - np.sqrt(o.near))),
+    Feature("place_alias", -0.5, _is_alias),
+    Feature("place_area", 0.5, lambda o: o.chosen.radius_km[o.group] > 50),
+    Feature("place_river", -1.0, _river_length),
+    Feature("place_apparatus", -0.3, lambda o: o.has(Cue.APPARATUS)),
     Feature("place_uses", 0.1, lambda o: np.log(o.uses)),
 )
 GUESS: tuple[Feature[Outcomes], ...] = (
@@ -135,6 +171,8 @@ GUESS: tuple[Feature[Outcomes], ...] = (
     Feature("guess_wording", 0.5, lambda o: o.usually(o.local)),
     Feature("guess_locative", 0.5, _locative),
     Feature("guess_visited", 2.0, lambda o: o.usually(o.has(Cue.WE_TRAVEL | Cue.SETTLEMENT))),
+    Feature("guess_untagged", -2.0, lambda o: o.untagged),
+    Feature("guess_preposition", 0.5, lambda o: o.has(Cue.AT | Cue.TO | Cue.OF)),
     Feature("guess_uses", 0.1, lambda o: np.log(o.uses)),
     Feature("guess_words", 0.3, lambda o: o.matches(r"\S\s+\S")),
     Feature("guess_plural", -0.5, lambda o: o.matches("s$") * o.usually(o.has(Cue.ARTICLE))),

@@ -145,6 +145,10 @@ KNOWN: tuple[Feature[Slots], ...] = (
     Feature("prior", 0.2, lambda s: np.log(s.prior + _LEAST)),
     # A scholar's own entry or correction stands wherever it is. No label moves this weight.
     Feature("own_place", 30.0, lambda s: s.is_own * s.probability[s.slots] ** 4),
+    Feature("prior_likely", 0.3, lambda s: np.log(s.prior + 0.05)),
+    Feature("famous", 0.0, lambda s: s.prior * (1 - s.obscure) * ~s.is_inexact),
+    Feature("used", 0.0, lambda s: s.used),
+    Feature("compared", 1.0, lambda s: s.prior * s.usually(Cue.COMPARING)[s.group]),
     Feature("obscure", 0.0, lambda s: s.obscure),
     Feature("minor", 0.0, lambda s: s.column("obscurity")),
     Feature("inexact", 0.0, lambda s: s.is_inexact),
@@ -187,6 +191,8 @@ UNKNOWN: tuple[Feature[Slots], ...] = (
         0.0,
         lambda s: np.log(np.maximum(1 - np.bincount(s.group, s.prior, len(s.local)), _LEAST)),
     ),
+    Feature("lacking_length", 0.0, lambda s: s.length),
+    Feature("lacking_visited", 0.0, lambda s: s.usually(_VISITING | Cue.WE_TRAVEL)),
     Feature("lacking_near", -1.0, lambda s: s.highest(s.near.local * ~s.is_inexact)),
 )
 

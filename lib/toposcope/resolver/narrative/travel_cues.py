@@ -45,6 +45,7 @@ class Cue(IntFlag):
     OPENING = auto()  # It opens its sentence.
     ATTRIBUTE = auto()  # "the Zed road"
     CROWDED = auto()  # Other names stand close by.
+    JOINED = auto()  # A capitalised word that is no mention touches it: "La Valette".
     HEADING = auto()
     DATELINE = auto()
     SUMMARY = auto()
@@ -72,6 +73,11 @@ def read_travel_cues(
     leads = first - outline.first[paragraph] <= 1
     is_number = (tokens.shape.take(back, mode="clip") == Shape.NUMBER) & (back >= opening[:, None])
     gaps = np.pad(first[1:] - after[:-1], 1, constant_values=_BEFORE)
+
+    def is_title(positions: Indices) -> Mask:
+        inside = (positions >= opening) & (positions < closing)
+        return inside & (tokens.shape.take(positions, mode="clip") == Shape.TITLE)
+
     cues = _verb_cues(before, back >= np.append(0, after[:-1])[:, None]) | {
         Cue.WE_BEFORE: _any(before, Word.FIRST_PERSON),
         Cue.WE_AFTER: _any(later[:, :4], Word.FIRST_PERSON),
@@ -85,6 +91,8 @@ def read_travel_cues(
         & (ahead[:, 0] == 0)
         & (tokens.shape.take(after, mode="clip") <= Shape.TITLE),
         Cue.CROWDED: np.minimum(gaps[:-1], gaps[1:]) <= 2,
+        Cue.JOINED: (is_title(after) & (gaps[1:] > 0))
+        | (is_title(first - 1) & (gaps[:-1] > 0) & (first - opening > 2)),
         Cue.HEADING: part == Part.HEADING,
         Cue.DATELINE: ((part == Part.HEADING) | leads) & _any(ahead[:, :5], Word.MONTH),
         Cue.SUMMARY: part == Part.SUMMARY,
