@@ -98,9 +98,9 @@ class Slots:
 
     @cached_property
     def seat(self) -> Floats:
-        """For a town that shares its name with a likely area, how much the document stays there."""
+        """For a town that shares its name with a likely area, how much the document goes there."""
         area = np.bincount(self.group, self.prior * self.is_area, len(self.local))[self.group]
-        return area * self.is_kind("town") * (1 - self.obscure) * self.elsewhere(self.near.local)
+        return area * self.is_kind("town") * (1 - self.obscure) * self.near.route
 
     def usually(self, cues: int) -> Floats:
         """For each group, the share of its name's mentions in the document that have such a cue."""
@@ -159,6 +159,8 @@ KNOWN: tuple[Feature[Slots], ...] = (
     Feature("near_route", 1.0, lambda s: 1 - s.off_route),
     Feature("near_elsewhere", 2.0, lambda s: _log(s.elsewhere(s.near.local), 0.05)),
     Feature("near_beside", 1.0, lambda s: s.near.beside),
+    # Being inside a wide area says less than being at a town.
+    Feature("near_area", -0.5, lambda s: s.near.local * np.log1p(s.column("radius_km") / 100)),
     # Who can be mentioned from afar: the famous, and not a hamlet or a doubtful spelling.
     Feature("far_obscure", -1.5, lambda s: s.far * s.obscure),
     Feature("far_minor", -0.5, lambda s: s.far * s.column("obscurity")),
@@ -178,7 +180,8 @@ KNOWN: tuple[Feature[Slots], ...] = (
     ),
     # A traveller who is at a place means the town, and not the province that is called after it.
     Feature("province", -0.5, lambda s: s.is_kind("state", "county", "district")),
-    Feature("seat", 3.0, lambda s: s.seat),
+    Feature("seat_near", 3.0, lambda s: s.seat * np.sqrt(s.elsewhere(s.near.local))),
+    Feature("seat", 2.0, lambda s: s.seat),
     Feature("seat_visited", 5.0, lambda s: s.seat * np.sqrt(s.usually(_VISITING))[s.group]),
     Feature("area_visited", -3.0, lambda s: s.is_area * s.usually(_VISITING)[s.group]),
     Feature("town_article", -3.0, lambda s: s.is_kind("town") * s.usually(Cue.ARTICLE)[s.group]),

@@ -32,6 +32,7 @@ WIDEST_STOP_KM = 250.0  # The middle of anything wider is not where anyone stood
 _NO_STOPS = ("river", "sea", "continent")
 _LEAST_CHANCE = 0.05
 _AROUND = 5  # Passages on each side, in which a place's other mentions count.
+_CLUSTER_KM = 300.0
 _LOOK_BACK = 200  # In mentions.
 _BOOK_PASSAGES = 150  # A shorter document has fewer mentions to pay for each leg with.
 _FEWEST_TRAVELS, _LEAST_TRAVEL_SHARE = 2, 0.012
@@ -42,9 +43,11 @@ _TELLING = _VERBS | Cue.AT | Cue.TO | Cue.WE_AFTER | Cue.DATELINE | Cue.HEADING
 class Costs(NamedTuple):
     """A leg of d km costs `stop + (d / km) ** power` sure mentions."""
 
-    stop: float = 0.25
-    km: float = 900.0
-    power: float = 0.42
+    stop: float = 0.15
+    km: float = 1500.0
+    power: float = 0.55
+    detour_km: float = 2000.0  # The detour that one sure mention pays for, in the second pass.
+    untold: float = 0.1  # What a mention pays there if it only describes its place.
 
 
 class Stops(NamedTuple):
@@ -148,10 +151,12 @@ def find_stops(visits: Visits, chance: Floats, costs: Costs) -> Stops:
     doc = shard.column("doc")[visits.mention]
     ends = bounds_by_owner(shard.passages["doc"].to_numpy(), len(shard.doc_ids))
     kept = np.flatnonzero((chance >= _LEAST_CHANCE) & is_journey(shard)[doc])
-    xyz = visits.candidates.geography.xyz[visits.place[kept]]
+    xyz = visits.candidates.geography.xyz[visits.place]
     thrift = np.minimum(np.diff(ends) / _BOOK_PASSAGES, 1) ** 0.7
     bounds = bounds_by_owner(doc[kept], len(shard.doc_ids))
-    route = kept[_route(bounds, (xyz, chance[kept]), thrift, costs)]
+    route = kept[_route(bounds, (xyz[kept], chance[kept]), thrift, costs)]
+    told = chance * np.where(_is_told(visits.travel), 1, costs.untold)
+    route = route[_worth_the_detour(doc[route], xyz[route], told[route], thrift, costs)]
     arrives = np.diff([doc[route], visits.identity[route]], prepend=-1).any(axis=0)
     stays = np.append(np.flatnonzero(arrives), len(route))
     # The first good mention shows the arrival better than a later one that is slightly surer.
@@ -162,6 +167,29 @@ def find_stops(visits: Visits, chance: Floats, costs: Costs) -> Stops:
     is_route = np.bincount(doc[shown])[doc[shown]] > 1
     columns = visits.mention[shown], np.maximum(until - since, 1), -np.expm1(doubt)
     return Stops._make(column[is_route] for column in columns)
+
+
+def _is_told(travel: Flags) -> Mask:
+    """Whether each mention's sentence has someone travel, and does not only describe the place."""
+    is_told = travel & (_VERBS | Cue.DATELINE | Cue.WE_AFTER) > 0
+    is_told |= (travel & Cue.WE_BEFORE > 0) & (travel & (Cue.AT | Cue.TO | Cue.FROM) > 0)
+    return is_told & (travel & Cue.THEY_TRAVEL == 0)
+
+
+def _worth_the_detour(
+    doc: Indices, xyz: Floats, told: Floats, thrift: Floats, costs: Costs
+) -> Mask:
+    """Which visits of a route remain when each cluster of them has to pay for its detour in full.
+
+    A stop on the way adds no distance. A chapter about somewhere else adds twice the way there.
+    """
+    legs = np.linalg.norm(np.diff(xyz, axis=0, prepend=np.inf), axis=1)
+    opens = (legs > _CLUSTER_KM) | (np.diff(doc, prepend=-1) != 0)
+    cluster = np.cumsum(opens) - 1
+    gain = np.bincount(cluster, told).astype(np.float64)
+    middle = np.stack([np.bincount(cluster, axis) / np.bincount(cluster) for axis in xyz.T], axis=1)
+    linear = costs._replace(stop=0.0, km=costs.detour_km, power=1.0)
+    return _route(bounds_by_owner(doc[opens], len(thrift)), (middle, gain), thrift, linear)[cluster]
 
 
 def is_journey(shard: Shard) -> Mask:
