@@ -129,6 +129,11 @@ def _used(outcomes: Outcomes) -> Floats:
     return np.log1p(np.bincount(choices.group, used, len(choices.groups.doc)))[outcomes.group]
 
 
+def _far_unused(outcomes: Outcomes) -> Floats:
+    """Whether its place is away from the setting, and no other document means it."""
+    return (1 - np.sqrt(outcomes.near)) * np.exp(-_used(outcomes))
+
+
 PLACE: tuple[Feature[Outcomes], ...] = (
     Feature("place", 1.0, lambda o: np.ones(len(o.name))),
     Feature("place_chance", 0.4, lambda o: o.chosen.log_odds[o.group]),
@@ -147,6 +152,9 @@ PLACE: tuple[Feature[Outcomes], ...] = (
     Feature("place_used", 0.3, _used),
     Feature("place_untagged", -2.0, lambda o: o.untagged),
     Feature("place_joined", -1.0, lambda o: o.has(Cue.JOINED)),
+    Feature("place_quoted", -1.0, lambda o: o.usually(o.has(Cue.QUOTED))),
+    Feature("place_unsure", 0.0, lambda o: np.minimum(o.chosen.log_odds[o.group], 3)),
+    Feature("place_far_unused", -0.5, _far_unused),
     Feature("place_short", -1.0, lambda o: o.matches(r"^\pL{1,3}$")),
     Feature("place_far_saint", -1.5, lambda o: o.matches(_SAINT) * (1 - np.sqrt(o.near))),
     Feature("place_alias", -0.5, _is_alias),
@@ -173,6 +181,10 @@ GUESS: tuple[Feature[Outcomes], ...] = (
     Feature("guess_visited", 2.0, lambda o: o.usually(o.has(Cue.WE_TRAVEL | Cue.SETTLEMENT))),
     Feature("guess_untagged", -2.0, lambda o: o.untagged),
     Feature("guess_preposition", 0.5, lambda o: o.has(Cue.AT | Cue.TO | Cue.OF)),
+    Feature("guess_quoted", -1.0, lambda o: o.usually(o.has(Cue.QUOTED))),
+    Feature("guess_saint", -0.5, lambda o: o.matches(_SAINT)),
+    Feature("guess_the", -0.5, lambda o: o.usually(o.has(Cue.ARTICLE)) * ~o.matches(r"\s")),
+    Feature("guess_joined", -0.5, lambda o: o.has(Cue.JOINED)),
     Feature("guess_uses", 0.1, lambda o: np.log(o.uses)),
     Feature("guess_words", 0.3, lambda o: o.matches(r"\S\s+\S")),
     Feature("guess_plural", -0.5, lambda o: o.matches("s$") * o.usually(o.has(Cue.ARTICLE))),

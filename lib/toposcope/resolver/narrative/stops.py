@@ -2,7 +2,8 @@
 
 Each mention has a chance of showing the traveller at its place. The route is the sequence of
 mentions that collects the most of that chance for the least travelling, so a place that is only
-talked of does not earn the way there and back.
+talked of does not earn the way there and back. A second pass drops each far cluster of stops
+unless the text tells of travelling there.
 """
 
 from dataclasses import dataclass
@@ -43,11 +44,12 @@ _TELLING = _VERBS | Cue.AT | Cue.TO | Cue.WE_AFTER | Cue.DATELINE | Cue.HEADING
 class Costs(NamedTuple):
     """A leg of d km costs `stop + (d / km) ** power` sure mentions."""
 
-    stop: float = 0.15
-    km: float = 1500.0
-    power: float = 0.55
+    stop: float = 0.35
+    km: float = 3000.0
+    power: float = 0.52
     detour_km: float = 2000.0  # The detour that one sure mention pays for, in the second pass.
-    untold: float = 0.1  # What a mention pays there if it only describes its place.
+    voyage: float = 0.2  # Or this share of the whole route, if that is more.
+    untold: float = 0.15  # What a mention pays there if it only describes its place.
 
 
 class Stops(NamedTuple):
@@ -92,6 +94,7 @@ class Visits:
 FEATURES: tuple[Feature[Visits], ...] = (
     Feature("there", -2.2, lambda v: np.ones(len(v.mention))),
     Feature("there_near", 1.0, lambda v: np.log(v.near + 0.01)),
+    Feature("there_told_afar", 1.5, lambda v: (1 - v.near) ** 8 * (v.travel & Cue.WE_TRAVEL > 0)),
     Feature("there_around", 0.7, lambda v: np.log(v.counts[0])),
     Feature("there_everywhere", -0.3, lambda v: np.log(v.counts[1] / v.counts[0])),
     Feature("there_wide", -0.5, lambda v: np.log1p(v.candidates.geography.radius_km[v.place] / 30)),
@@ -188,6 +191,9 @@ def _worth_the_detour(
     cluster = np.cumsum(opens) - 1
     gain = np.bincount(cluster, told).astype(np.float64)
     middle = np.stack([np.bincount(cluster, axis) / np.bincount(cluster) for axis in xyz.T], axis=1)
+    # One who goes round the world thinks little of a thousand miles.
+    length = np.bincount(doc, np.where(np.diff(doc, prepend=-1), 0, legs), len(thrift))
+    thrift = thrift / np.maximum(costs.voyage * length / costs.detour_km, 1)
     linear = costs._replace(stop=0.0, km=costs.detour_km, power=1.0)
     return _route(bounds_by_owner(doc[opens], len(thrift)), (middle, gain), thrift, linear)[cluster]
 

@@ -16,6 +16,7 @@ _BEFORE, _AFTER = 16, 8  # The tokens that are read on each side of a name.
 _VERB_REACH = 7
 _LONGEST_SENTENCE = 50  # Tokens on each side of a name.
 _STOPS = [ord(sign) for sign in ".!?"]
+_QUOTES = [ord(sign) for sign in '_"“‘«„']
 _TRAVELLING = Word.ARRIVING | Word.STAYING | Word.LEAVING | Word.MOVING
 _PREPOSITIONS = Word.AT | Word.IN | Word.TO | Word.FROM | Word.OF | Word.TOWARDS
 
@@ -46,6 +47,7 @@ class Cue(IntFlag):
     ATTRIBUTE = auto()  # "the Zed road"
     CROWDED = auto()  # Other names stand close by.
     JOINED = auto()  # A capitalised word that is no mention touches it: "La Valette".
+    QUOTED = auto()  # In italics or quotation marks, as ships, titles and foreign words are.
     HEADING = auto()
     DATELINE = auto()
     SUMMARY = auto()
@@ -93,6 +95,7 @@ def read_travel_cues(
         Cue.CROWDED: np.minimum(gaps[:-1], gaps[1:]) <= 2,
         Cue.JOINED: (is_title(after) & (gaps[1:] > 0))
         | (is_title(first - 1) & (gaps[:-1] > 0) & (first - opening > 2)),
+        Cue.QUOTED: np.isin(tokens.codes[tokens.start.take(first, mode="clip") - 1], _QUOTES),
         Cue.HEADING: part == Part.HEADING,
         Cue.DATELINE: ((part == Part.HEADING) | leads) & _any(ahead[:, :5], Word.MONTH),
         Cue.SUMMARY: part == Part.SUMMARY,
