@@ -2,6 +2,7 @@
 
 import pytest
 
+from toposcope.gazetteer.corrections import read_corrections
 from toposcope.sphere import distance_km
 
 PAGE = " The mules were slow and the dust lay thick on everything that we ate." * 12
@@ -68,6 +69,21 @@ def test_a_far_obscure_namesake_loses_to_an_unknown_local_place(peru):
     village = peru[1]["mentions"].set_index("text").loc["Kippenheim"]
     assert village.resolved_to == "region"
     assert distance_km(village.lat, village.lon, -14.27, -71.23) < 161
+
+
+def test_a_stated_distance_and_bearing_place_an_unknown_name(model_tables):
+    told = "We heard of [Quorrybamba], three hundred miles north of [Lima]."
+    guess = model_tables([book({"Lima": [told]})])["mentions"].set_index("text").loc["Quorrybamba"]
+    assert distance_km(guess.lat, guess.lon, -7.7, -77.03) < 161
+
+
+def test_a_correction_stands_however_far_it_is_from_the_setting(model_tables, tmp_path):
+    file = tmp_path / "corrections.csv"
+    file.write_text("name,lat,lon\nQuorrybamba,60.5,100.5\n")
+    text = book({"Cusco": ["We arrived at the village of [Quorrybamba]."]})
+    tables = model_tables([text], corrections=read_corrections(str(file), ()))
+    corrected = tables["mentions"].set_index("text").loc["Quorrybamba"]
+    assert (corrected.resolved_to, corrected.lat, corrected.confidence) == ("place", 60.5, 1)
 
 
 def test_passages_have_their_chapters_and_front_matter_has_no_setting(peru):

@@ -14,7 +14,7 @@ from toposcope.resolver.answers import Chosen
 from toposcope.resolver.evidence import is_lacking
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.narrative.guesses import BESIDE, ELSEWHERE, SETTING, Estimates
-from toposcope.resolver.narrative.observations import renown
+from toposcope.resolver.narrative.observations import familiarity, renown
 from toposcope.resolver.narrative.travel_cues import Cue
 from toposcope.resolver.weights import Feature
 
@@ -122,11 +122,11 @@ def _town_with_article(outcomes: Outcomes) -> Floats:
 
 
 def _used(outcomes: Outcomes) -> Floats:
-    """How many other documents mean its place."""
+    """How familiar its place is."""
     choices = outcomes.choices
     is_chosen = choices.groups.candidate == outcomes.chosen.point[choices.group]
-    used = is_chosen * (choices.evidence.of_place if choices.evidence else 0)
-    return np.log1p(np.bincount(choices.group, used, len(choices.groups.doc)))[outcomes.group]
+    used = is_chosen * familiarity(choices)
+    return np.bincount(choices.group, used, len(choices.groups.doc))[outcomes.group]
 
 
 def _far_unused(outcomes: Outcomes) -> Floats:

@@ -96,8 +96,9 @@ def _beside(
     """The known places in the same sentence, the closer the heavier: name, place and weight, and
     the distance and bearing where the text goes on "Zed, ten miles north of" that place."""
     shard, groups = choices.shard, choices.groups
-    pairs = pairs_beside(shard, np.flatnonzero(unknown.weight))
-    own, other, weight = (column[place[pairs[1]] >= 0] for column in pairs)
+    own, other, weight = pairs_beside(shard, np.flatnonzero(unknown.weight))
+    is_known = place[other] >= 0
+    own, other, weight = own[is_known], other[is_known], weight[is_known]
     weight *= probability[other]
     weight *= 1 + 2 * (groups.container[groups.of_mention[own]] == groups.of_mention[other])
     away_km = shard.column("away_km")[other] * (other == own + 1)

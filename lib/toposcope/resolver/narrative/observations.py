@@ -23,6 +23,7 @@ from toposcope.resolver.weights import Weights
 
 _LEAST_ODDS = 0.1
 _FARTHEST_LOCAL_KM = 250.0  # "A thousand miles from Cairo" is not near it.
+_USES_BY_RENOWN, _TELLING_USES = 0.4, 800.0
 _WIDEST_STATE_KM = 200.0
 
 
@@ -45,6 +46,19 @@ def renown(candidates: Candidates) -> Floats:
     """How well known each candidate is, whatever it is called: 0 for a hamlet, 7 for London."""
     fame, population = (candidates.table[name].to_numpy() for name in ("fame", "population"))
     return np.asarray(0.5 * np.log(np.maximum(fame, 1)) + 0.45 * np.log1p(population / 1000))
+
+
+def familiarity(choices: Choices) -> Floats:
+    """For each slot, the log of how many other documents mean its place.
+
+    A small corpus cannot tell, so there the place's renown stands in.
+    """
+    expected = _USES_BY_RENOWN * np.maximum(renown(choices.candidates) - 1, 0)
+    if not choices.evidence:
+        return expected[choices.groups.candidate]
+    doubt = 1 / (1 + (choices.evidence.of_busiest / _TELLING_USES) ** 2)
+    used = np.log1p(choices.evidence.of_place)
+    return np.maximum(used, doubt * expected[choices.groups.candidate])
 
 
 def names_of(choices: Choices) -> Indices:

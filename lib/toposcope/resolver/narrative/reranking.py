@@ -12,7 +12,7 @@ from toposcope.gazetteer.entries import OWN_FEATURE_CODE, Match
 from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.narrative.nearness import Nearness
-from toposcope.resolver.narrative.observations import names_of, prior_of, renown
+from toposcope.resolver.narrative.observations import familiarity, names_of, prior_of, renown
 from toposcope.resolver.narrative.travel_cues import Cue
 from toposcope.resolver.weights import Feature, Weights, score
 
@@ -122,9 +122,7 @@ class Slots:
 
     @cached_property
     def used(self) -> Floats:
-        """How many other documents mean each slot's place."""
-        evidence = self.choices.evidence
-        return np.log1p(evidence.of_place[self.slots]) if evidence else np.zeros(len(self.slots))
+        return familiarity(self.choices)[self.slots]
 
     def column(self, name: str) -> Floats:
         return np.asarray(self.choices.candidates.table[name].to_numpy()[self.candidate])
