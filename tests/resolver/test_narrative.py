@@ -64,7 +64,6 @@ def test_an_unknown_name_has_one_estimate_which_is_on_no_town(peru):
     assert distance_km(lat, lon, places.lat, places.lon).min() > 1
 
 
-@pytest.mark.xfail(strict=True, reason="the namesake loses, but the guess is too unsure to give")
 def test_a_far_obscure_namesake_loses_to_an_unknown_local_place(peru):
     village = peru[1]["mentions"].set_index("text").loc["Kippenheim"]
     assert village.resolved_to == "region"

@@ -89,7 +89,7 @@ def is_right(xyz: Floats, labels: pd.DataFrame) -> Mask:
 
 
 def report(choices: Choices, answers: Answers, labels: pd.DataFrame) -> str:
-    place, near, _, estimate = (column[labels["mention"]] for column in answers)
+    place, near, _, estimate, _ = (column[labels["mention"]] for column in answers)
     xyz = choices.candidates.geography.xyz[np.maximum(place, near)]
     is_given = np.maximum(place, near) >= 0
     right = is_right(np.where(np.isnan(estimate), xyz, estimate), labels) & is_given

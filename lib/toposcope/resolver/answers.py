@@ -106,6 +106,7 @@ def _points(answers: Answers, points: pa.Table, grid: Grid) -> dict[str, pa.Arra
         axis[is_guess] = ((square + 0.5) * _GUESS_DEGREES).round(3)
     # If the odds of lying within a distance grow with that distance, they are two to one here.
     doubt_km = 2 * RIGHT_KM * (1 / np.maximum(answers.confidence, 0.1) - 1)
+    doubt_km = np.hypot(doubt_km, 0 if answers.spread_km is None else answers.spread_km)
     radius[is_guess] = np.maximum(doubt_km, _SUREST_GUESS_KM).round()[is_guess]
     columns = {"lat": lat, "lon": lon, "cell": grid.cell(lat, lon), "radius_km": radius.round(1)}
     is_none = ~is_guess & (answers.place < 0)

@@ -70,6 +70,7 @@ class Answers(NamedTuple):
     near: Indices
     confidence: Floats
     estimate: Floats | None = None  # A row of x, y and z that is better than `near`, or NaN.
+    spread_km: Floats | None = None  # Of the evidence for that estimate.
 
 
 class Resolver(Protocol):

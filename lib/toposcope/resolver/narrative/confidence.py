@@ -13,7 +13,7 @@ from toposcope.gazetteer.variants import Variant
 from toposcope.resolver.answers import Chosen
 from toposcope.resolver.evidence import is_lacking
 from toposcope.resolver.interface import Choices
-from toposcope.resolver.narrative.guesses import BESIDE, ELSEWHERE, SETTING, Estimates
+from toposcope.resolver.narrative.guesses import BESIDE, ELSEWHERE, SETTING, STATED, Estimates
 from toposcope.resolver.narrative.observations import familiarity, renown
 from toposcope.resolver.narrative.travel_cues import Cue
 from toposcope.resolver.weights import Feature
@@ -134,6 +134,11 @@ def _far_unused(outcomes: Outcomes) -> Floats:
     return (1 - np.sqrt(outcomes.near)) * np.exp(-_used(outcomes))
 
 
+def _reached(outcomes: Outcomes) -> Mask:
+    """Whether the narrator ever says of its name that they came there."""
+    return outcomes.usually(outcomes.has(Cue.WE_TRAVEL) & ~outcomes.has(Cue.INTENDING)) > 0
+
+
 PLACE: tuple[Feature[Outcomes], ...] = (
     Feature("place", 1.0, lambda o: np.ones(len(o.name))),
     Feature("place_chance", 0.4, lambda o: o.chosen.log_odds[o.group]),
@@ -185,6 +190,8 @@ GUESS: tuple[Feature[Outcomes], ...] = (
     Feature("guess_saint", -0.5, lambda o: o.matches(_SAINT)),
     Feature("guess_the", -0.5, lambda o: o.usually(o.has(Cue.ARTICLE)) * ~o.matches(r"\s")),
     Feature("guess_joined", -0.5, lambda o: o.has(Cue.JOINED)),
+    Feature("guess_stated", 3.0, lambda o: np.minimum(o.agreeing(STATED) / 3, 1)),
+    Feature("guess_reached", 1.5, _reached),
     Feature("guess_uses", 0.1, lambda o: np.log(o.uses)),
     Feature("guess_words", 0.3, lambda o: o.matches(r"\S\s+\S")),
     Feature("guess_plural", -0.5, lambda o: o.matches("s$") * o.usually(o.has(Cue.ARTICLE))),

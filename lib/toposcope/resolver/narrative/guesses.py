@@ -20,8 +20,8 @@ from toposcope.resolver.narrative.observations import places_of
 from toposcope.resolver.narrative.setting import Places, beyond_km, falloff, squared_km
 from toposcope.sphere import EARTH_RADIUS_KM, degrees_of, destination, unit_vectors
 
-SETTING, BESIDE, ELSEWHERE = range(3)
-_MODE_KM, _MEAN_KM, _AGREEMENT_KM = 200.0, 350.0, 250.0
+SETTING, BESIDE, ELSEWHERE, STATED = range(4)
+_MODE_KM, _MEAN_KM, _AGREEMENT_KM = 200.0, 250.0, 250.0
 _MODES = 12  # Only the heaviest places are tried as the mode.
 _OFFSET_WEIGHT, _BEARING_DOUBT = 4.0, 0.25
 
@@ -68,6 +68,7 @@ def estimate(
     name, place, weight = (
         np.concatenate([getattr(part, field) for part in parts]) for field in ("row", "col", "data")
     )
+    kind[place >= shape[1]] = STATED
     order = np.lexsort((place, -weight, name))
     pooled = Lists(bounds_by_owner(name, shape[0]), place[order], weight[order])
     mode, *rest = _estimate(pooled, kind[order], where)
@@ -145,7 +146,7 @@ def _estimate(
 ) -> tuple[Indices, Floats, Floats, Floats, Floats]:
     size, xyz = len(pooled.bounds) - 1, where.xyz
     mode, mean, spread = np.full(size, -1), np.zeros((size, 3)), np.zeros(size)
-    mass, agreeing = np.zeros((size, 3)), np.zeros((size, 3))
+    mass, agreeing = np.zeros((size, STATED + 1)), np.zeros((size, STATED + 1))
     for name in range(size):
         rows, highest = range(pooled.bounds[name], pooled.bounds[name + 1]), 0.0
         for tried in range(rows.start, min(rows.stop, rows.start + _MODES)):

@@ -94,6 +94,7 @@ class Narrative:
             np.where(long, np.where(is_given & ~is_place, near, -1), answers.near),
             np.where(long, sure * is_given, answers.confidence),
             np.where((long & is_guess)[:, None], estimates.xyz[outcomes.name], np.nan),
+            (long & is_guess) * estimates.spread_km[outcomes.name],
         )
 
     def outcomes(self, choices: Choices, beliefs: Beliefs) -> Outcomes:
