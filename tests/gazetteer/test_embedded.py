@@ -105,7 +105,7 @@ def test_it_covers_as_many_gold_mentions_as_the_reference(shared_data, reference
         gold = pd.DataFrame(t for line in lines for t in json.loads(line)["toponyms"])
     gold = gold.dropna(subset=["lat"]).reset_index(drop=True)
     gold["key"] = name_keys(gold.text.tolist()).to_pylist()
-    ours = embedded.look_up(name_keys(gold.text.unique().tolist()))[1].to_pandas()
+    ours = match_embedded(gold.text.unique().tolist()).to_pandas().query("variant == 0")
 
     def covered(entries):
         pairs = gold.reset_index().merge(entries[["key", "lat", "lon"]], on="key")
