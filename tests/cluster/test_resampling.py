@@ -17,8 +17,8 @@ from toposcope.words.tally import merge_tallies
 
 pytestmark = [pytest.mark.heavy, pytest.mark.usefixtures("spark")]
 
-BY_DOCUMENT = """documents mentions runners_up passages stops passage_regions document_regions
-expressions     stops"""
+BY_DOCUMENT = """documents mentions runners_up passages passage_regions document_regions expressions
+    stops"""
 
 
 def night(corpus, out, **settings):
