@@ -105,3 +105,11 @@ def test_columns_of_dates_are_recognised(library, tmp_path, name, values, kind, 
     run = rewritten(library, tmp_path, with_column)
     (field,) = describe_documents(run, pa.array(["nile.txt", "italy.txt"]))["fields"]
     assert (field["type"], field["values"]) == (kind, read)
+
+
+def test_an_export_s_filters_leave_a_passage_its_place_in_the_book(library):
+    with narrowed(select(Database(library), Filters(where="name = 'Luxor'"))) as run:
+        chunks = dict(atlas_chunks(run))
+    assert chunks["index"]["places"]["name"] == ["Luxor"]
+    assert chunks["text-0"]["passages"]["number"].tolist() == [4]
+    assert chunks["documents"]["rows"]["passages"].tolist() == [5]

@@ -124,7 +124,8 @@ def test_corrections_made_in_the_page_change_the_tables(reader, collection, tmp_
     reader.press("Corrections")
     file.write_bytes(reader.download())
 
-    assert main(["run", "--out", str(out), "--corrections", str(file)]) == 0
+    corpus = collection.parent / "tour.txt"
+    assert main(["run", str(corpus), "--out", str(out), "--corrections", str(file)]) == 0
     mentions = toposcope.open(out).table("mentions").sort_values("start_char")
     assert mentions.text.tolist() == ["Sydney", "Perth", "Perth", "Zorbville"]
     assert mentions.country[:3].tolist() == ["AU", "AU", "GB"]

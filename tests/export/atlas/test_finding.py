@@ -107,13 +107,13 @@ def test_back_keeps_the_search_the_scroll_and_what_was_opened(reader):
     reader.type("#search", "rome")
     reader.press("Rome")
     reader.press("Show more")
-    reader.run("document.getElementById('side').scrollTop = 150")
-    assert reader.find("aside").get_property("scrollTop") == 150
+    reader.run("document.getElementById('side').scrollTop = 100")
+    assert reader.find("aside").get_property("scrollTop") == 100
     reader.run("arguments[0].click()", reader.find("figure:nth-child(2) button", "Read on"))
     assert "passage 2 of 3" in reader.panel()
     reader.back()
     assert len(reader.texts("figure")) == 4
-    assert reader.find("aside").get_property("scrollTop") == 150
+    assert reader.find("aside").get_property("scrollTop") == 100
     reader.back()
     assert (reader.find("#search").get_property("value"), reader.names()) == ("rome", ["Rome"])
 

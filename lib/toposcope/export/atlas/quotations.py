@@ -24,7 +24,7 @@ MAX_CHARS = 64_000_000
 WITHHELD = "\uffff"  # Stands for each character that is left out, so that offsets still hold.
 
 _CHARS_IN_A_CHUNK = 150_000
-_PASSAGE = ["start_char", "end_char", "chapter", "page", "place", "lat", "lon", "confidence"]
+_PASSAGE = ["start_char", "end_char", "chapter", "place", "lat", "lon", "confidence"]
 _MARK = ["passage", "start_char", "end_char", "name", "place", "percent", "demonym", "page"]
 
 
@@ -100,6 +100,7 @@ def choose_quotations(
 
 
 def _read_passages(run: Run, doc_ids: pa.Array) -> pa.Table:
+    run = Run(run.folder, run.manifest)  # An export's filters must not shorten a document.
     batches = (
         rows.set_column(0, "doc", positions(rows["doc_id"], doc_ids)).filter(pc.field("doc") >= 0)
         for rows in scan(run, "passages", ["doc_id", *columns_in(run, "passages", _PASSAGE)])

@@ -138,7 +138,7 @@ interface Passage extends Position {
   end_char: number;
   number: number;
   chapter?: string | null;
-  page?: string | null;
+
   place: string | null;
   lat: number | null;
   lon: number | null;

@@ -39,6 +39,9 @@ export class Painter {
     this.#inPixels();
     Object.assign(context, { fillStyle: SEA, lineJoin: "round", lineCap: "round" });
     context.fillRect(0, 0, viewport.size.x, viewport.size.y);
+    // Antarctica goes on below the projection's edge.
+    context.fillStyle = GROUND;
+    context.fillRect(0, WORLD * viewport.scale - viewport.origin.y - 1, viewport.size.x, 1e4);
     const areas = [
       under,
       base("country", { fill: GROUND }),

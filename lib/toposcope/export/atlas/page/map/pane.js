@@ -71,11 +71,11 @@ export class Pane {
     this.#jump(this.map.unproject([x, y], 0).wrap(), zoom);
   }
 
-  /** Move to a point, unless it is well inside the view already.
+  /** Move no further than brings a point well inside the view.
    * @param {Located} point */
   bringIntoView({ lat, lon }) {
     const near = L.latLng(lat, lon + 360 * Math.round((this.map.getCenter().lng - lon) / 360));
-    if (!this.map.getBounds().pad(-0.12).contains(near)) this.map.panTo(near);
+    this.map.panInside(near, { padding: this.map.getSize().multiplyBy(0.15) });
   }
 
   /** @type {(middle: L.LatLng, zoom: number) => void} */

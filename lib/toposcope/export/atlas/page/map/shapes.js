@@ -1,5 +1,6 @@
 // The shapes of places and of the model's cells.
 
+import { number } from "atlas/base/format.js";
 import { atlas, basePlaces } from "atlas/data/atlas.js";
 import { project, WORLD } from "atlas/map/projection.js";
 
@@ -30,7 +31,11 @@ export const shapeOf = (place) =>
   });
 
 /** @param {Place} place */
-export const radiusKm = (place) => place.radius_km ?? (place.place_id ? 0 : ROUGH_KM);
+const radiusKm = (place) => place.radius_km ?? (place.place_id ? 0 : ROUGH_KM);
+
+/** How far off a guess may be, with no more digits than a guess has.
+ * @param {Place} place */
+export const doubtKm = (place) => `about ${number(Number(radiusKm(place).toPrecision(2)))} km`;
 
 /** A place's radius on the map.
  * @param {Place} place */

@@ -30,7 +30,7 @@ export function routeScene(stops, current, open) {
   const stays = [...Map.groupBy(stops, ({ lat, lon }) => `${lat},${lon}`).values()]
     .map((visits) => ({ visits, passages: sum(visits.map((stop) => stop.passages)) }))
     .sort((one, other) => other.passages - one.passages);
-  const { sizeOf, key } = dotScale("Passages set there", 3 * (stays[0]?.passages ?? 0));
+  const { sizeOf, key } = dotScale("Passages until the next stop", 3 * (stays[0]?.passages ?? 0));
   const dots = stays.map(({ visits, passages }) => {
     const [{ x, y, place }] = visits;
     const text = place ?? "Unnamed";

@@ -179,7 +179,7 @@ async function stopPanel(book, stop) {
       null,
       joined(
         place && printable(placeDetail(place)),
-        `${counted(stop.passages, "passage")} set here`,
+        `${counted(stop.passages, "passage")} until the next`,
         sure,
       ),
     ),

@@ -7,11 +7,13 @@ import { shareOfBook } from "atlas/data/documents.js";
 /** The chapter and the page where they are known, and always the share of the document.
  * @type {(doc: Doc, passage: Passage, mark?: Mark) => string[]} */
 export function positionOf(doc, passage, mark) {
-  const page = mark?.page ?? passage.page ?? passage.marks[0]?.page;
+  const page = (mark ?? passage.marks[0])?.page;
   const share = `${shareOfBook(doc, (mark ?? passage).start_char)} of the way through`;
-  return [passage.chapter, page && `p. ${page}`, doc.passages > 1 && share].flatMap((part) =>
-    part ? printable(part) : [],
-  );
+  return [
+    passage.chapter?.replace(/\.$/, ""),
+    page && `p. ${page}`,
+    doc.passages > 1 && share,
+  ].flatMap((part) => (part ? printable(part) : []));
 }
 
 /** A link that holds after later runs, as long as the document's text does.
@@ -26,5 +28,5 @@ export function citationOf(doc, passage, mark) {
   const parts = [...work, ...positionOf(doc, passage, mark)].filter(Boolean);
   const characters = `characters ${number(passage.start_char)} to ${number(passage.end_char)}`;
   const address = location.protocol === "file:" ? "" : ` ${linkTo(doc, passage, mark)}`;
-  return `${parts.map((part) => part.replace(/\.$/, (dot) => (part === doc.byline ? dot : ""))).join(", ")} (${printable(doc.id)}, ${characters}).${address}`;
+  return `${parts.join(", ")} (${printable(doc.id)}, ${characters}).${address}`;
 }

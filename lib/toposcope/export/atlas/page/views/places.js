@@ -23,7 +23,7 @@ import {
   select,
 } from "atlas/filters/selection.js";
 import { timeline } from "atlas/filters/timeline.js";
-import { radiusKm } from "atlas/map/shapes.js";
+import { doubtKm } from "atlas/map/shapes.js";
 import { placesScene } from "atlas/scenes/places.js";
 import { quotedExtent, quotesByDocument, sampleOfQuotes } from "atlas/views/quotes.js";
 
@@ -139,7 +139,7 @@ async function placePanel({ place, mentions, documents }, { among }, notes) {
   );
   const more =
     written.length > MOST_SPELLINGS ? ` and ${number(written.length - MOST_SPELLINGS)} more` : "";
-  const km = number(Math.round(radiusKm(place)));
+
   return [
     link("← All places", () => leave("place")),
     heading(place.name),
@@ -153,7 +153,7 @@ async function placePanel({ place, mentions, documents }, { among }, notes) {
       note(printable(`Also as ${written.slice(0, MOST_SPELLINGS).join(", ")}${more}.`)),
     !place.place_id &&
       notice(
-        `No gazetteer entry fits. The text around it suggests somewhere within about ${km} km of the ring's middle.`,
+        `No gazetteer entry fits. The text around it suggests somewhere within ${doubtKm(place)} of the ring's middle.`,
       ),
     notes,
     sampleOfQuotes(quoted.length, mentions),

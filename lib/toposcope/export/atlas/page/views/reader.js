@@ -8,7 +8,7 @@ import { loadDocuments, loadStops } from "atlas/data/documents.js";
 import { holds, markAt, passageAfter, passageNear } from "atlas/data/texts.js";
 import { patternOf, wordKey } from "atlas/data/words.js";
 import { showScenes } from "atlas/map/panes.js";
-import { radiusKm } from "atlas/map/shapes.js";
+import { doubtKm } from "atlas/map/shapes.js";
 import { passageScene } from "atlas/scenes/passage.js";
 import { citationOf, linkTo, positionOf } from "atlas/views/citation.js";
 import { prose, spansOf } from "atlas/views/prose.js";
@@ -205,9 +205,7 @@ function gap(skipped) {
 function answerOf({ place: row, percent }) {
   const place = places[row];
   if (!place) return "This name has no point in the atlas.";
-  const detail = place.place_id
-    ? placeDetail(place)
-    : `a guess, to within about ${number(Math.round(radiusKm(place)))} km`;
+  const detail = place.place_id ? placeDetail(place) : `a guess, to within ${doubtKm(place)}`;
   return [
     h("b", null, printable(place.name)),
     " ",
