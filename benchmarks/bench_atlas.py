@@ -51,6 +51,7 @@ MILLION = {
 
 def grown(run: Run, queries: dict[str, str], folder: Path) -> Run:
     database = duckdb.connect()
+    database.sql("SET enable_progress_bar = false")
     for name in GROWN:
         database.read_parquet(f"{run.path(name)}/*.parquet").create(name)
     for name in run.tables:

@@ -13,6 +13,9 @@ from toposcope.export import sample
 from toposcope.export.atlas import quotations
 from toposcope.export.atlas.chunks import atlas_chunks
 from toposcope.export.atlas.metadata import describe_documents
+from toposcope.query.filters import Filters
+from toposcope.query.narrowing import narrowed
+from toposcope.query.selection import select
 
 RELEASED = {
     "mentions": "doc_id start_char end_char text resolved_to place_id name kind country lat lon "
@@ -108,7 +111,7 @@ def test_columns_of_dates_are_recognised(library, tmp_path, name, values, kind, 
 
 
 def test_an_export_s_filters_leave_a_passage_its_place_in_the_book(library):
-    with narrowed(select(Database(library), Filters(where="name = 'Luxor'"))) as run:
+    with select(library, Filters(where="name = 'Luxor'")) as chosen, narrowed(chosen) as run:
         chunks = dict(atlas_chunks(run))
     assert chunks["index"]["places"]["name"] == ["Luxor"]
     assert chunks["text-0"]["passages"]["number"].tolist() == [4]

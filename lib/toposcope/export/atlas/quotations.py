@@ -84,7 +84,7 @@ def choose_quotations(
     else:
         named = ~mentions["listed"].to_numpy(zero_copy_only=False)
         np.minimum.at(ranks, home[named], _turns(mentions.filter(named)))
-        ranks[_holding(passages, stops)] = 0
+        np.minimum.at(ranks, _holding(passages, stops), 1)
     quoted = _within_limit(ranks[:-1], _sizes(passages))
     lengths = np.zeros(len(doc_ids), int)
     np.maximum.at(lengths, doc, passages["end_char"].to_numpy())

@@ -41,6 +41,7 @@ async function render() {
   panel.ariaBusy = "true";
   const view = await (get("fix") ? fixView : get("read") ? readerView : tab.view)().catch(failure);
   if (turn !== renderings) return; // The reader has moved on while this was loading.
+  if (shown.memory) shown.memory.scroll = side.scrollTop; // Before hiding the filters shifts it.
   const filtersShown = showFilters(view.filters ?? []);
   const whole = joined(counted(atlas.documents.all, "document"), "the whole corpus");
   fill(byId("summary"), view.summary ?? whole);
@@ -64,7 +65,6 @@ function failure(error) {
 /** Replace the panel, and scroll it to where the reader last was on its subject.
  * @param {View} view */
 function showPanel(view) {
-  if (shown.memory) shown.memory.scroll = side.scrollTop;
   fill(panel, view.panel);
   side.scrollTop = memory().scroll ?? 0;
   if (view.reveal) side.scrollTop += view.reveal.getBoundingClientRect().top - readingLine() + 20;

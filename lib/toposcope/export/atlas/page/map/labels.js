@@ -148,7 +148,7 @@ export class Labeller {
     const end = nearestIn(box, own);
     const length = between(own, end);
     const rivals = this.dots.filter(
-      (dot) => dot.radius > 0.6 * own.radius && between(dot, own) > 0.1,
+      (dot) => dot.radius > 0.6 * own.radius && between(dot, own) > own.radius,
     );
     if (!standsOff(box, own))
       return rivals.every((dot) => between(nearestIn(box, dot), dot) > dot.radius + 5);
@@ -188,8 +188,10 @@ const around = ({ x, y }, half) => [0, -10, 10].map((down) => boxAt(x, y + down,
 
 /** @type {(own: Disc, half: number, leading: boolean) => Box[]} */
 function beside({ x, y, radius }, half, leading) {
+  // A label off the corner of a speck would seem to belong to nothing.
+  const ways = WAYS.slice(0, radius < SMALLEST_KEPT_CLEAR && !leading ? 2 : undefined);
   return LINE_LENGTHS.slice(0, leading ? undefined : 1).flatMap((length) =>
-    WAYS.map(([east, south]) => {
+    ways.map(([east, south]) => {
       const away = radius + 1 + length;
       const across = east * away + Math.sign(east) * half;
       return boxAt(x + across, y + south * away + Math.sign(south) * HALF_HEIGHT, half);
