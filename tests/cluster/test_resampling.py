@@ -89,6 +89,37 @@ def test_a_small_change_reaches_every_table_and_leaves_the_other_documents_alone
     assert any(shared) == has_links
 
 
+def journey(*towns):
+    page = " The mules were slow and the dust lay thick on everything that we ate." * 14
+    days = "That evening we reached {}.", "We stayed at {}.", "Next morning we left {}."
+    return "\n\n".join(day.format(town) + page for town in towns for day in days)
+
+
+def test_stops_and_places_follow_the_books_that_come_and_go(corpus, tmp_path):
+    texts, out = shutil.copytree(corpus, tmp_path / "texts"), tmp_path / "map"
+    peru = "Lima", "Huancayo", "Ayacucho", "Abancay", "Cusco", "Juliaca", "Puno"
+    spain = "Madrid", "Toledo", "Ciudad Real", "Granada", "Malaga", "Gibraltar", "Cadiz"
+    japan = "Tokyo", "Yokohama", "Shizuoka", "Nagoya", "Kyoto", "Osaka", "Kobe"
+    (texts / "kept.txt").write_text(journey(*peru))
+    (texts / "gone.txt").write_text(journey(*spain))
+    first = night(texts, out)
+    (texts / "gone.txt").unlink()
+    (texts / "new.txt").write_text(journey(*japan))
+    run = night(texts, out)
+
+    assert run.manifest["sampler"]["documents"] == 1
+    for name in ("stops", "passages", "mentions"):
+        assert rows(run, name, "texts/kept.txt".__eq__) == rows(
+            first, name, "texts/kept.txt".__eq__
+        )
+    stops = run.table("stops").sort_values("stop").groupby("doc_id")["name"].agg(tuple)
+    assert "texts/gone.txt" in set(first.table("stops").doc_id) - set(stops.index)
+    assert (stops["texts/kept.txt"], stops["texts/new.txt"]) == (peru, japan)
+    plain = run.table("mentions").query("resolved_to == 'place' and not demonym and not listed")
+    counted = run.table("places").query("mentions > 0").set_index("place_id").mentions
+    assert counted.to_dict() == plain.place_id.value_counts().to_dict()
+
+
 def test_everything_is_sampled_again_once_the_changes_add_up(corpus, tmp_path, assert_same_tables):
     texts, out = shutil.copytree(corpus, tmp_path / "texts"), tmp_path / "map"
     night(texts, out)

@@ -85,6 +85,11 @@ def test_unrelated_texts_that_share_an_id_are_both_kept(collection, nights):
     assert (collection.night(nights[-1]), collection.found.clashes) == (texts, [])
 
 
+def test_a_few_common_words_do_not_make_a_short_text_a_version_of_a_long_one(collection):
+    collection.night({"a.csv": {"1": f"{A} at the end of the day {B}"}})
+    assert len(collection.night({"b.csv": {"1": "The end of the war."}})) == 2
+
+
 def test_an_edit_stays_an_edit_however_large(collection):
     collection.night({"a.csv": {"1": A, "2": B}, "b.txt": C})
     texts = collection.night({"a.csv": {"1": A2, "2": D}, "b.txt": "Nothing like it."})

@@ -95,7 +95,7 @@ def _month_name() -> re.Pattern[str]:
 def _parser() -> Any:
     from dateutil import parser
 
-    class Words(parser.parserinfo):
+    class Words(parser.parserinfo):  # type: ignore[misc]
         MONTHS = _months()
         JUMP = [*parser.parserinfo.JUMP, *languages.words("date_fillers")]  # noqa: RUF012
 

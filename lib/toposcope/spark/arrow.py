@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 import pyarrow as pa
 from pyspark import RDD
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as f
-from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_schema, from_arrow_type
 from pyspark.sql.types import StructType
 
 Tables = Iterable[pa.Table | pa.RecordBatch]
@@ -42,6 +42,13 @@ def map_batches(
                 yield from pa.table(table).cast(schema).to_batches(_ROWS_PER_BATCH)
 
     return frame.mapInArrow(over_partition, spark_schema(schema))
+
+
+def map_column(
+    column: Column, function: Callable[[pa.Array], pa.Array], kind: pa.DataType
+) -> Column:
+    """A column of the given type, from each batch of another column's values."""
+    return f.arrow_udf(function, from_arrow_type(kind))(column)  # type: ignore[attr-defined]
 
 
 def map_items[Item](

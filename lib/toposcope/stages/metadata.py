@@ -7,6 +7,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as f
 
 from toposcope.corpus.dates import parse_date
+from toposcope.spark.arrow import map_column
 from toposcope.stages.collection.matching import is_named_by_file
 
 
@@ -48,5 +49,5 @@ def _typed(name: str, kind: str) -> Column:
         return pa.array([date.isoformat() if date else None for date in dates], pa.string())
 
     if order:
-        value = f.arrow_udf(as_iso, "string")(value)
+        value = map_column(value, as_iso, pa.string())
     return f.from_json(value, kind) if kind.startswith("array") else value.try_cast(kind)

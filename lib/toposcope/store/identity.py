@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from toposcope.store.sketches import Sketch, are_alike
+from toposcope.store.sketches import are_alike
 
 # A file has reused its ids when at least this share of them, and two or more, have unrelated texts.
 _REUSED_SHARE = 0.8
@@ -31,7 +31,7 @@ class Version:
     path: str  # The file's full path. In a store of 0.1.0 it is only `source`.
     text_hash: int
     metadata_hash: int = 0
-    sketch: Sketch = frozenset()
+    sketch: bytes = b""
     modified: int = 0  # The file's time.
     stamp: str = ""  # Changes whenever the file does.
     position: int = 0

@@ -1,25 +1,26 @@
-"""Whether two texts are versions of each other, from a small sample of their word pairs."""
+"""Whether two texts are versions of each other, by the word pairs that they share."""
 
-import heapq
 import re
 import zlib
 from itertools import pairwise
 
-Sketch = frozenset[int]
+import numpy as np
 
-SKETCHED_CHARACTERS = 10_000
+SKETCHED_CHARACTERS = 5_000
 
-_SIZE = 64
 _ALIKE_SHARE = 0.5
+# A long text holds some pairs of any very short one by chance.
+_FEWEST_PAIRS, _SMALLEST_SHARE_OF_LONGER = 8, 0.2
 
 
-def sketch_of(text: str) -> Sketch:
-    """The smallest hashes of the word pairs at the start of a text (a bottom-k sketch)."""
+def sketch_of(text: str) -> bytes:
+    """The distinct word pairs at the start of a text, as hashes of four bytes."""
     words = re.findall(rb"[\w\x80-\xff]+", text[:SKETCHED_CHARACTERS].lower().encode())
-    return frozenset(heapq.nsmallest(_SIZE, set(map(zlib.crc32, map(b" ".join, pairwise(words))))))
+    hashes = set(map(zlib.crc32, map(b" ".join, pairwise(words))))
+    return np.array(sorted(hashes), np.uint32).tobytes()
 
 
-def are_alike(first: Sketch, second: Sketch) -> bool:
+def are_alike(first: bytes, second: bytes) -> bool:
     """Whether at least half of the shorter text's word pairs are in the longer one.
 
     >>> flash = sketch_of("Floods have closed the road to Bergen.")
@@ -28,8 +29,7 @@ def are_alike(first: Sketch, second: Sketch) -> bool:
     >>> are_alike(flash, sketch_of("The price of cod has fallen in Bergen."))
     False
     """
-    if full := [max(sketch) for sketch in (first, second) if len(sketch) == _SIZE]:
-        limit = min(full)  # Only up to here does each sketch have all of its text's hashes.
-        first, second = (frozenset(h for h in each if h <= limit) for each in (first, second))
-    shared = len(first & second)
-    return shared > 0 and shared >= _ALIKE_SHARE * min(len(first), len(second))
+    shorter, longer = (np.frombuffer(each, np.uint32) for each in sorted((first, second), key=len))
+    shared = np.count_nonzero(longer.take(longer.searchsorted(shorter), mode="clip") == shorter)
+    by_chance = min(_FEWEST_PAIRS, _SMALLEST_SHARE_OF_LONGER * len(longer))
+    return bool(shared >= max(1, _ALIKE_SHARE * len(shorter), by_chance))

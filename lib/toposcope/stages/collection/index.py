@@ -15,7 +15,7 @@ from toposcope.corpus.documents import DOCUMENT
 from toposcope.corpus.metadata import KINDS, column_types, value_kinds
 from toposcope.corpus.names import unmatched_note
 from toposcope.files.locations import Location
-from toposcope.spark.arrow import empty_frame, spark_schema
+from toposcope.spark.arrow import empty_frame, map_column, spark_schema
 from toposcope.spark.parquet import load_frame, save_frame
 from toposcope.stages.collection.files import DATAFRAME, Reading
 from toposcope.stages.collection.matching import ORIGIN, is_named_by_file, match_documents, with_ids
@@ -137,7 +137,7 @@ def write_first_index(folder: Location, spark: SparkSession, rows: Location) -> 
     entries = load_frame(spark, rows, schema).withColumns(
         {name: f.lit(value) for name, value in constants.items()}
         | {"read_id": f.col("doc_id"), "path": f.col("source"), **_measures()}
-        | {"columns": f.arrow_udf(_kinds, spark_schema(ENTRY)["columns"].dataType)("metadata")}
+        | {"columns": map_column(f.col("metadata"), _kinds, KINDS)}
     )
     typed = (f.col(field.name).cast(field.dataType) for field in spark_schema(_ROW))
     return _facts(save_frame(entries.select(*typed), folder / "rows")) | {"notes": []}

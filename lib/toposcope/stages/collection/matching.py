@@ -14,7 +14,7 @@ from pyspark.sql import functions as f
 
 from toposcope.spark.arrow import map_batches
 from toposcope.store.identity import Version, identify
-from toposcope.store.sketches import SKETCHED_CHARACTERS, Sketch, sketch_of
+from toposcope.store.sketches import SKETCHED_CHARACTERS, sketch_of
 
 # Where each stored document was last read from. The columns are those of a `Version`.
 ORIGIN = pa.schema(
@@ -25,7 +25,7 @@ ORIGIN = pa.schema(
 )
 
 _SAME = ["read_id", "path", "text_hash", "metadata_hash"]
-_SKETCH = pa.schema([("key", pa.string()), ("sketch", pa.list_(pa.int64()))])
+_SKETCH = pa.schema([("key", pa.string()), ("sketch", pa.binary())])
 
 
 @dataclass(frozen=True)
@@ -114,12 +114,12 @@ def _versions(rows: list[dict[str, Any]], texts: DataFrame) -> list[Version]:
     starts = texts.join(wanted, "key", "left_semi")
     starts = starts.select("key", f.substring("text", 1, SKETCHED_CHARACTERS).alias("text"))
     found = map_batches(starts, _sketches, _SKETCH).toArrow().to_pydict()
-    sketches = dict(zip(found["key"], map(Sketch, found["sketch"]), strict=True))
+    sketches = dict(zip(found["key"], found["sketch"], strict=True))
     return [replace(v, sketch=sketches.get(v.key, v.sketch)) for v in versions]
 
 
 def _sketches(batch: pa.RecordBatch) -> list[pa.Table]:
-    sketches = [list(sketch_of(text)) for text in batch["text"].to_pylist()]
+    sketches = [sketch_of(text) for text in batch["text"].to_pylist()]
     return [pa.table([batch["key"], sketches], schema=_SKETCH)]
 
 
