@@ -74,6 +74,11 @@ def test_a_demonym_is_no_plain_name_of_its_country(word):
     assert set(found["match"]) == {Match.DEMONYM}
 
 
+def test_a_city_of_several_counties_is_given_none():
+    found = toposcope.geoparse(["She lives in New York City."])
+    assert found[["admin1", "admin2"]].fillna("").values.tolist() == [["New York", ""]]
+
+
 def test_a_mention_has_its_divisions_and_its_extent():
     found = toposcope.geoparse(["He left Austin, Texas, for the Pacific Ocean."])
     assert found.admin1.fillna("").tolist() == ["Texas", "Texas", ""]

@@ -24,8 +24,6 @@ _PLEIADES_CODES = {"river": "STM", "mountain": "MT", "island": "ISL", "islands":
 _PLEIADES_CODES |= {"promontory": "CAPE", "lake": "LK", "region": "RGNH", "province": "RGNH"}
 _WOF_CODES = {"locality": "PPL", "neighbourhood": "PPLX", "borough": "PPLX", "macrohood": "PPLX"}
 _WOF_CODES |= {"localadmin": "ADM3", "county": "ADM3", "region": "ADMD", "macroregion": "ADMD"}
-# Where nothing better has the small places, and the least accuracy of a postcode's point.
-_POSTAL = {"US": 1, "FR": 1, "DE": 4, "AU": 3}
 
 
 def britain(extracts: Path) -> pd.DataFrame:
@@ -128,8 +126,9 @@ def airports(extracts: Path) -> pd.DataFrame:
 
 
 def postal_places(extracts: Path) -> pd.DataFrame:
+    """Those of the United States, some of whose states GNIS lacks. No others earned accuracy."""
     rows = pd.read_parquet(extracts / "geonames_postal_places.parquet").drop(columns="admin1")
-    rows = rows[rows.accuracy >= rows.country.map(_POSTAL)]
+    rows = rows[(rows.country == "US") & (rows.accuracy > 0)]
     rows = rows[~rows.name.str.contains(r"[\d(.]|^(?:\S+ ){3}\S+ ")]
     identities = zip(rows.country, rows.name, rows.lat.round(1), rows.lon.round(1), strict=True)
     ids = [own_id("postal", *identity) for identity in identities]

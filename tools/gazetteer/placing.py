@@ -19,6 +19,7 @@ from toposcope.gazetteer.locating import Locator
 _DEPTHS = {"continent": 0, "country": 1, "state": 2}
 _WITHIN = 0.85  # A wide place lies in the division that holds this share of it.
 _WIDEST_BAY_KM = 60
+_SPANS_COUNTIES = 250_000  # If GeoNames gives so large a city no county, it has several.
 _SIDE = 9  # Of the grid of points that stands for a wide place.
 
 
@@ -62,7 +63,8 @@ def place_in_divisions(extracts: Path, places: list[Place]) -> Locator:
 def _depth(place: Place) -> int:
     if place.kind == "sea" and place.radius_km > _WIDEST_BAY_KM:
         return 0
-    return 2 if place.kind == "county" else _DEPTHS.get(place.kind, 3)
+    spans_counties = place.kind == "county" or place.population >= _SPANS_COUNTIES
+    return _DEPTHS.get(place.kind, 2 if spans_counties else 3)
 
 
 def _sample(place: Place) -> Floats:
