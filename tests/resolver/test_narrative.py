@@ -127,3 +127,10 @@ def test_a_book_makes_no_difference_to_the_note_beside_it(model_tables):
     alone, beside = (model_tables(texts)["mentions"] for texts in ([note], [note, book()]))
     columns = ["text", "resolved_to", "lat", "lon"]
     assert beside[columns][:3].equals(alone[columns])
+
+
+def test_a_long_report_is_not_held_to_one_setting(model_tables):
+    pages = [f"The trade of [{town}] is wool.{PAGE}" for town in PERU * 3]
+    pages[12] = f"Prices fell in [Madrid], [Toledo], [Segovia] and [Avila].{PAGE}"
+    passages = model_tables(["\n\n".join(pages)])["passages"]
+    assert passages.lat[12] == pytest.approx(40.4, abs=1)

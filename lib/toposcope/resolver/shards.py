@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from toposcope.core.arrays import Counts, Indices
+from toposcope.core.arrays import Counts, Indices, Mask
 from toposcope.core.compilation import compiled
 from toposcope.core.ragged import bounds_by_owner, bounds_of, ranges
 from toposcope.gazetteer.keys import name_of
@@ -19,7 +19,7 @@ from toposcope.tagging.passages import cut_passages
 from toposcope.tagging.tokens import Tokens, tokenize
 from toposcope.tagging.vocabulary import is_content_word, number_words
 
-SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages", "chapters")
+SHARD_COLUMNS = ("doc_id", "text", "language", "toponyms", "pages", "chapters", "given")
 # A column that documents may have: for each toponym, the id of the place that the last run gave it.
 PREVIOUS, NO_PLACE, NEW = "previous", 0, np.iinfo(np.int64).min
 HOME = "home"  # Another: where the document is from, as a person would write it.
@@ -132,6 +132,7 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
         "text": spans["text"],
         "name": pa.array(names, pa.string()),
         "demonym": spans["demonym"],
+        "marked": _is_marked(batch)[doc],
         PREVIOUS: _previous(batch, doc),
         "page": _pages(batch["pages"], tokens.text_bounds, doc, starts),
     } | read_cues(
@@ -140,6 +141,13 @@ def _part(batch: pa.Table, first_doc: int, first_passage: int, passage_words: in
     mentions |= read_travel_cues(tokens, languages, outline, doc, (first, after))
     passages = passages.set_column(0, "doc", pc.add(passages["doc"], first_doc))
     return _Part(passages, pa.table(mentions), words, token_word, passage)
+
+
+def _is_marked(batch: pa.Table) -> Mask:
+    """Whether each document came with its place names marked."""
+    if "given" not in batch.column_names:
+        return np.zeros(len(batch), bool)
+    return np.asarray(pc.list_value_length(batch["given"]).fill_null(0).to_numpy() > 0)
 
 
 def _passages(tokens: Tokens, cuts: Indices, outline: Outline) -> tuple[pa.Table, Indices]:

@@ -9,8 +9,8 @@ from toposcope.core.arrays import Floats, Indices
 from toposcope.core.ragged import bounds_by_owner, bounds_of
 from toposcope.core.topic_lists import Lists, lists_of
 from toposcope.resolver.candidates import Candidates
-from toposcope.resolver.groups import is_long
 from toposcope.resolver.interface import Choices
+from toposcope.resolver.narrative.journeys import is_long_journey
 from toposcope.resolver.narrative.setting import (
     KEPT_STATES,
     Motion,
@@ -81,7 +81,7 @@ def observe(choices: Choices, probability: Floats, weights: Weights, trust: Trus
     local = np.exp(cue_scores(travel, "local", weights) + trust.demonym * shard.column("demonym"))
     local *= ~shard.column("aside") & (travel & Cue.APPARATUS == 0)
     local *= shard.column("away_km") < _FARTHEST_LOCAL_KM
-    local *= is_long(shard)[shard.column("doc")]
+    local *= is_long_journey(shard)[shard.column("doc")]
     group, name = groups.of_mention, names_of(choices)
     total, most = np.bincount(group, local, size), np.zeros(size)
     np.maximum.at(most, group, local)

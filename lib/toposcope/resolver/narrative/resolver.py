@@ -9,12 +9,12 @@ from toposcope.core.arrays import Floats, Mask
 from toposcope.core.ragged import best_of
 from toposcope.core.topic_lists import Lists
 from toposcope.resolver.answers import choose
-from toposcope.resolver.groups import is_long
 from toposcope.resolver.interface import Answers, Beliefs, Choices, Resolver, Surroundings
 from toposcope.resolver.loglinear import LogLinear
 from toposcope.resolver.narrative import confidence
 from toposcope.resolver.narrative.confidence import Outcomes
 from toposcope.resolver.narrative.guesses import Unknown, estimate, support_of
+from toposcope.resolver.narrative.journeys import is_long_journey
 from toposcope.resolver.narrative.nearness import measure_nearness, near_setting
 from toposcope.resolver.narrative.observations import (
     Trust,
@@ -31,12 +31,13 @@ from toposcope.resolver.weights import Weights, score
 
 _LEAST_SLOT = 1e-7  # No setting makes up for a probability below this.
 _LEAST_PLACE, _LEAST_GUESS = 0.25, 0.4  # An answer that is less likely to be right is not given.
+_MARKED = 0.2  # Much of that doubt is about being a place at all, which an editor's mark settles.
 _SURE = 0.8
 
 
 @dataclass(frozen=True)
 class Narrative:
-    """`sections` weighs each section's names. That settles short documents; the names of long ones
+    """`sections` weighs each section's names. That settles most documents; a long journey's names
     are weighed again, by the setting that all their sections show together."""
 
     sections: Resolver = field(default_factory=LogLinear)
@@ -85,7 +86,8 @@ class Narrative:
         sure[np.append(choices.candidates.corrected, False)[point]] = 1
         is_demonym = choices.shard.column("demonym")
         is_guess = (point < 0) & (estimates.mode[outcomes.name] >= 0) & ~is_demonym
-        is_given = np.where(is_place, is_demonym | (sure >= _LEAST_PLACE), sure >= _LEAST_GUESS)
+        least = np.where(is_place, _LEAST_PLACE * ~is_demonym, _LEAST_GUESS)
+        is_given = sure >= np.where(choices.shard.column("marked"), least * _MARKED, least)
         is_given &= is_guess | (point >= 0)
         near = np.where(is_guess, estimates.mode[outcomes.name], point)
         long = _in_long(choices)[group]
@@ -127,5 +129,5 @@ class Narrative:
 
 
 def _in_long(choices: Choices) -> Mask:
-    """Which groups are in long documents."""
-    return is_long(choices.shard)[choices.groups.doc]
+    """Which groups are in long journeys."""
+    return is_long_journey(choices.shard)[choices.groups.doc]

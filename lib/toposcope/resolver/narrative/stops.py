@@ -21,6 +21,7 @@ from toposcope.core.topic_lists import Lists
 from toposcope.resolver.candidates import Candidates
 from toposcope.resolver.groups import is_long
 from toposcope.resolver.interface import Answers
+from toposcope.resolver.narrative.journeys import VERBS, is_journey
 from toposcope.resolver.narrative.nearness import near_setting
 from toposcope.resolver.narrative.observations import renown
 from toposcope.resolver.narrative.setting import squared_km
@@ -36,9 +37,7 @@ _AROUND = 5  # Passages on each side, in which a place's other mentions count.
 _CLUSTER_KM = 300.0
 _LOOK_BACK = 200  # In mentions.
 _BOOK_PASSAGES = 150  # A shorter document has fewer mentions to pay for each leg with.
-_FEWEST_TRAVELS, _LEAST_TRAVEL_SHARE = 2, 0.012
-_VERBS = Cue.ARRIVING | Cue.STAYING | Cue.LEAVING | Cue.MOVING
-_TELLING = _VERBS | Cue.AT | Cue.TO | Cue.WE_AFTER | Cue.DATELINE | Cue.HEADING
+_TELLING = VERBS | Cue.AT | Cue.TO | Cue.WE_AFTER | Cue.DATELINE | Cue.HEADING
 
 
 class Costs(NamedTuple):
@@ -174,7 +173,7 @@ def find_stops(visits: Visits, chance: Floats, costs: Costs) -> Stops:
 
 def _is_told(travel: Flags) -> Mask:
     """Whether each mention's sentence has someone travel, and does not only describe the place."""
-    is_told = travel & (_VERBS | Cue.DATELINE | Cue.WE_AFTER) > 0
+    is_told = travel & (VERBS | Cue.DATELINE | Cue.WE_AFTER) > 0
     is_told |= (travel & Cue.WE_BEFORE > 0) & (travel & (Cue.AT | Cue.TO | Cue.FROM) > 0)
     return is_told & (travel & Cue.THEY_TRAVEL == 0)
 
@@ -196,23 +195,6 @@ def _worth_the_detour(
     thrift = thrift / np.maximum(costs.voyage * length / costs.detour_km, 1)
     linear = costs._replace(stop=0.0, km=costs.detour_km, power=1.0)
     return _route(bounds_by_owner(doc[opens], len(thrift)), (middle, gain), thrift, linear)[cluster]
-
-
-def is_journey(shard: Shard) -> Mask:
-    """Whether each document tells of someone's travels, and does not merely name places."""
-    doc, travel = shard.column("doc"), shard.column("travel")
-    is_told = (travel & (Cue.APPARATUS | Cue.INTENDING) == 0) & ~shard.column("demonym")
-
-    def count(mask: Mask) -> Floats:
-        return np.bincount(doc, is_told & mask, len(shard.doc_ids))
-
-    own = count(travel & Cue.WE_TRAVEL > 0)
-    # Armies, goods and diseases arrive too, so another's journey takes more telling.
-    others = count((travel & Cue.THEY_TRAVEL > 0) | (travel & Cue.DATELINE > 0))
-    travels = (
-        own + np.maximum(others - 1, 0) / 2 + np.minimum(own, 1) * count(travel & _VERBS > 0) / 2
-    )
-    return np.asarray(travels >= np.maximum(_FEWEST_TRAVELS, _LEAST_TRAVEL_SHARE * count(is_told)))
 
 
 @compiled
