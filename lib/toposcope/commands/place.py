@@ -40,7 +40,7 @@ def execute(arguments: Namespace) -> None:
             getattr(report, arguments.show or ("groups" if by else "mentions")), form
         )
     answers.say(_described(report.place))
-    for other in report.namesakes[:5]:
+    for other in [row for row in report.namesakes if row["place_id"] is not None][:5]:
         answers.say(f"Also: {_described(other)}")
     for heading, listed in (
         ("Distinctive words", ", ".join(row["word"] for row in report.words)),

@@ -46,6 +46,7 @@ def draw_chart(series: Mapping[str, pa.Table], period: str, title: str, note: st
         axes.ticklabel_format(axis="x", useOffset=False)
     axes.set_ylim(bottom=0)
     axes.set_ylabel(RATE)
+    axes.set_axisbelow(True)
     axes.grid(axis="y", color="#e6e6e6")
     axes.spines[["top", "right"]].set_visible(False)
     if any(series):
@@ -80,14 +81,23 @@ def draw_counts(panels: Mapping[str, pa.Table], kind: str, measure: str, look: L
         if len(dots := rows.filter(~has_outline)):
             keys = draw_dots(sheet, dots, dots["value"].to_numpy(), values.max())
         is_filled |= has_outline.any()
-        named = framed(sheet, rows)[: _LABELS // min(len(panels), 3)]
-        sheet.label(*points_of(named), named["name"].to_pylist())
+        named = framed(sheet, _centred(rows, shapes))[: _LABELS // min(len(panels), 3)]
+        sheet.label(*points_of(named), named["name"].to_pylist(), 0 if has_outline.any() else 4)
     if is_filled:
         labels = [f"under {breaks[0]:,g}" if breaks else "any", *(f"{b:,g}+" for b in breaks)]
         sheet.legend(measure, swatches(palette.SHARE, labels))
     if keys:
         sheet.legend("where there is no outline" if is_filled else measure, keys)
     return sheet.titled(look.title or measure, measure)
+
+
+def _centred(rows: pa.Table, shapes: Any) -> pa.Table:
+    """The names, each at a point inside its outline's largest part if it has an outline."""
+    lat, lon = (axis.copy() for axis in points_of(rows))
+    for at in np.flatnonzero(shapely.is_geometry(shapes)):
+        inside = max(shapely.get_parts(shapes[at]), key=shapely.area).point_on_surface()
+        lat[at], lon[at] = inside.y, inside.x
+    return pa.table({"name": rows["name"], "lat": lat, "lon": lon})
 
 
 def _outlines(rows: pa.Table, kind: str) -> Any:

@@ -90,7 +90,7 @@ class Sheet:
         self.axes.scatter(x, y, areas, colour, alpha=0.7, edgecolors="white", linewidths=edges)
 
     def label(self, lat: Floats, lon: Floats, names: Sequence[str], gap: float = 4) -> None:
-        """Name as many points as there is room for, the first ones first."""
+        """Name as many points as there is room for, the first ones first. No `gap` centres."""
         taken: list[Any] = []
         for at, name in zip(self.projection.points(lat, lon).tolist(), names, strict=True):
             text = self.axes.annotate(
@@ -98,6 +98,7 @@ class Sheet:
                 at,
                 (gap, gap / 2),
                 textcoords="offset points",
+                ha="left" if gap else "center",
                 size=6.5,
                 color=palette.INK,
                 parse_math=False,

@@ -83,8 +83,9 @@ def _summary(db: Database, cells: Indices, passages: Counts) -> Row:
     cells, share = cells[order].tolist(), passages[order] / passages.sum()
     lat, lon = db.regions.grid.centre(cells)
     xyz = unit_vectors(lat, lon)
-    angles = np.arccos(np.clip(xyz[:_CANDIDATE_CENTRES] @ xyz.T, -1, 1))
-    middle = int((angles @ share).argmin())
+    rough = xyz.astype(np.float32)  # Good to 2 km, and several times as fast.
+    angles = np.arccos(np.clip(rough[:_CANDIDATE_CENTRES] @ rough.T, -1, 1))
+    middle = int((angles @ share.astype(np.float32)).argmin())
     mean_lat, mean_lon = degrees_of(share @ xyz)
     return db.described[cells[middle]] | {
         "passages": round(passages.sum()),

@@ -13,6 +13,7 @@ from toposcope.core.quoting import quote
 from toposcope.query.database import Row
 from toposcope.query.keys import Key
 from toposcope.query.selection import Selection, key_columns
+from toposcope.query.texts import read_texts
 from toposcope.words.spelling import find_phrase, words_of
 
 _MOST_PASSAGES, _FEWEST_PASSAGES = 4000, 20  # That are read in all, and at least for each group.
@@ -117,12 +118,9 @@ def _texts(
     wanted = defaultdict(list)
     for doc_id, start, end in spans:
         wanted[doc_id].append((start, end))
-    for rows in chosen.db.run.batches("documents", ["doc_id", "title", "text"]) if spans else ():
-        for at, doc_id in enumerate(rows["doc_id"].to_pylist()):
-            if doc_id in wanted:
-                title, text = rows["title"][at].as_py(), rows["text"][at].as_py()
-                for start, end in wanted[doc_id]:
-                    yield (doc_id, start), _Passage(doc_id, title, start, text[start:end])
+    for doc_id, title, text in read_texts(chosen.db.run, wanted.keys()):
+        for start, end in wanted[doc_id]:
+            yield (doc_id, start), _Passage(doc_id, title, start, text[start:end])
 
 
 def _content_words(chosen: Selection, used: Counter[str]) -> dict[str, float]:

@@ -10,6 +10,7 @@ from toposcope.core.arrays import Counts, Floats, Indices
 from toposcope.core.errors import InputError
 from toposcope.core.ragged import bounds_by_owner, owners_of
 from toposcope.query.database import IS_PLACED, Database, Row, literal
+from toposcope.query.texts import read_texts
 from toposcope.words.distributions import NEGLIGIBLE_SHARE, Uses, distributions, main_shares
 from toposcope.words.spelling import find_phrase, phrase_of, words_of
 
@@ -52,7 +53,7 @@ def look_up(db: Database, typed: str) -> Usage:
     word = phrase_of(typed)
     listed = db.rows("SELECT count, passages, documents FROM words WHERE word = $w", w=word)
     if not listed or words_of(word) != [word]:
-        return _search(db, word, "documents").usage(db)
+        return _search(db, word).usage(db)
     cell, tokens = db.arrays("SELECT cell, tokens FROM word_regions WHERE word = $w", w=word)
     count, passages, documents = listed[0].values()
     return Usage(word, count, passages, documents, by_region(db, cell, tokens))
@@ -60,7 +61,7 @@ def look_up(db: Database, typed: str) -> Usage:
 
 def kept_usage(db: Database, typed: str) -> Occurrences:
     """The uses of a word or phrase in the passages that a `Selection` keeps."""
-    among = "(SELECT doc_id, text FROM documents SEMI JOIN kept_documents USING (doc_id))"
+    among = set(db.arrays("FROM kept_documents")[0])
     found = _search(db, phrase_of(typed), among)
     (kept,) = db.arrays(f"SELECT {PASSAGE_KEY} FROM kept_passages JOIN found USING (doc_id)")
     if not (found := found.among(kept)).counts.any():
@@ -89,26 +90,21 @@ def by_region(db: Database, cell: Indices, values: Floats) -> Floats:
 
 
 def likely_in(phrase: str) -> str:
-    """A pattern that DuckDB finds in every text that has the phrase."""
+    """An RE2 pattern that is found in every text that has the phrase."""
     return "(?i)" + r"[^a-z]*".join(words_of(phrase))
 
 
-def _uses(db: Database, phrase: str, among: str) -> Iterator[tuple[str, list[int]]]:
-    texts = db.query(
-        f"SELECT doc_id, text FROM {among} WHERE regexp_matches(text, $pattern)",
-        pattern=likely_in(phrase),
-    )
-    while rows := texts.fetchmany(16):
-        for doc_id, text in rows:
-            if starts := [start for start, _ in find_phrase(phrase, text)]:
-                yield doc_id, starts
+def _uses(db: Database, phrase: str, among: set[str] | None) -> Iterator[tuple[str, list[int]]]:
+    for doc_id, _, text in read_texts(db.run, among, likely_in(phrase)):
+        if starts := [start for start, _ in find_phrase(phrase, text)]:
+            yield doc_id, starts
 
 
-def _search(db: Database, phrase: str, among: str) -> Occurrences:
+def _search(db: Database, phrase: str, among: set[str] | None = None) -> Occurrences:
     """This also makes the view `found`, of the documents that have the phrase."""
     found = dict(sorted(_uses(db, phrase, among)))
     if not found:
-        if among != "documents" and any(_uses(db, phrase, "documents")):
+        if among is not None and any(_uses(db, phrase, None)):
             raise InputError(f"{phrase!r} does not occur in the documents that the filters keep")
         _unknown(db, phrase)
     used = np.concatenate([np.add(s, at * _STRIDE) for at, s in enumerate(found.values())])

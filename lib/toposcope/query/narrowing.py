@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -67,11 +68,14 @@ class _Narrowed(Run):
         whole = super().dataset(name)
         return whole.filter(pc.field("doc_id").isin(self._ids)) if name in _BY_DOCUMENT else whole
 
-    def batches(self, name: str, columns: Sequence[str]) -> Iterator[pa.Table]:
+    def batches(
+        self, name: str, columns: Sequence[str], doc_ids: AbstractSet[str] | None = None
+    ) -> Iterator[pa.Table]:
         if name not in _BY_DOCUMENT:
-            yield from super().batches(name, columns)
+            yield from super().batches(name, columns, doc_ids)
             return
-        for rows in super().batches(name, list(dict.fromkeys([*columns, "doc_id"]))):
+        read = list(dict.fromkeys([*columns, "doc_id"]))
+        for rows in super().batches(name, read, doc_ids):
             yield rows.filter(pc.is_in(rows["doc_id"], self._ids)).select(columns)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Everything about one place."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,7 @@ from toposcope.query.filters import NO_FILTERS, Filters
 from toposcope.query.keys import find_keys
 from toposcope.query.names import IDENTITY, find_places
 from toposcope.query.selection import select
+from toposcope.query.texts import read_texts
 from toposcope.query.together import named_with
 
 _SIMILAR_REGIONS = 5
@@ -135,10 +137,10 @@ def _mentions(db: Database, most: int) -> list[Row]:
             / sqrt(uses) + demonym::INT * 1e6, doc_id, start_char LIMIT $most""",
         most=most,
     )
-    asked = "SELECT doc_id, title, text FROM documents WHERE doc_id IN $doc_ids"
-    documents = {d["doc_id"]: d for d in db.rows(asked, doc_ids={row["doc_id"] for row in rows})}
+    by_document = defaultdict(list)
     for row in rows:
-        document = documents[row["doc_id"]]
-        row["title"] = document["title"]
-        row["text"] = quote(document["text"], row["start_char"], row["end_char"])
+        by_document[row["doc_id"]].append(row)
+    for doc_id, title, text in read_texts(db.run, by_document.keys()) if rows else ():
+        for row in by_document[doc_id]:
+            row |= {"title": title, "text": quote(text, row["start_char"], row["end_char"])}
     return sorted(rows, key=lambda row: (row["doc_id"], row["start_char"]))

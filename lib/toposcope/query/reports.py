@@ -13,6 +13,7 @@ from toposcope.query.keys import find_keys
 from toposcope.query.locating import context_weights
 from toposcope.query.lookup import Usage, kept_usage, likely_in, look_up, region_rows
 from toposcope.query.selection import select
+from toposcope.query.texts import read_texts
 from toposcope.query.word_groups import word_groups
 from toposcope.words.distributions import Uses, distributions
 from toposcope.words.spelling import find_phrase
@@ -113,11 +114,14 @@ def _report(db: Database, usage: Usage, context: str, examples: int, passages: s
 
 def _examples(db: Database, phrase: str, cells: list[int], most: int, passages: str) -> list[Row]:
     """Uses from the documents that are most about the word's main regions, which take turns."""
+    is_likely = "regexp_matches(text, $pattern)"
+    if passages == "kept_passages":  # The search has been made.
+        is_likely = f"doc_id IN (SELECT doc_id FROM found SEMI JOIN {passages} USING (doc_id))"
     ranked = db.rows(
-        f"""SELECT doc_id FROM documents SEMI JOIN {passages} USING (doc_id) LEFT JOIN (
+        f"""SELECT doc_id FROM documents LEFT JOIN (
             SELECT doc_id, sum(share * (CASE cell WHEN $peak THEN 3 ELSE 1 END)) AS share
             FROM document_regions WHERE cell IN $cells GROUP BY doc_id) USING (doc_id)
-        WHERE regexp_matches(text, $pattern) ORDER BY round(share, 9) DESC NULLS LAST, doc_id""",
+        WHERE {is_likely} ORDER BY round(share, 9) DESC NULLS LAST, doc_id""",
         peak=cells[0] if len(cells) else -1,
         cells=cells,
         pattern=likely_in(phrase),
@@ -135,17 +139,17 @@ def _quotations(
     db: Database, phrase: str, doc_ids: list[str], cells: list[int], most: int, kept: str
 ) -> list[list[tuple[bool, Row]]]:
     """For each document, its best uses in different passages, and whether each is far from home."""
-    documents = db.rows(
-        f"""SELECT doc_id, title, text, passages FROM documents JOIN (
-            SELECT doc_id,
-                list((start_char, place, lat, lon, cell, end_char) ORDER BY start_char) AS passages
-            FROM {kept} WHERE doc_id IN $doc_ids GROUP BY doc_id) USING (doc_id)
-        WHERE doc_id IN $doc_ids""",
-        doc_ids=doc_ids,
+    passages_of = dict(
+        db.query(
+            f"""SELECT doc_id,
+                list((start_char, place, lat, lon, cell, end_char) ORDER BY start_char)
+            FROM {kept} WHERE doc_id IN $doc_ids GROUP BY doc_id""",
+            doc_ids=doc_ids,
+        ).fetchall()
     )
-    found = []
-    for document in sorted(documents, key=lambda document: doc_ids.index(document["doc_id"])):
-        text, passages = document["text"], document["passages"]
+    found, documents = [], read_texts(db.run, passages_of.keys())
+    for doc_id, title, text in sorted(documents, key=lambda each: doc_ids.index(each.doc_id)):
+        passages = passages_of[doc_id]
         spans = list(find_phrase(phrase, text))
         inside = np.searchsorted([p[0] for p in passages], [s for s, _ in spans], "right") - 1
         uses = dict(zip(inside.tolist()[::-1], spans[::-1], strict=True))
@@ -155,7 +159,7 @@ def _quotations(
         edges = {at: abs(2 * turn + 1 - len(uses)) for turn, at in enumerate(uses)}
         for at in sorted(uses, key=lambda at: (passages[at][4] not in cells, edges[at]))[:most]:
             (start, end), (_, place, lat, lon, cell, _) = uses[at], passages[at]
-            row = {name: document[name] for name in ("doc_id", "title")}
+            row: Row = {"doc_id": doc_id, "title": title}
             row |= {"start_char": start, "end_char": end, "place": place, "lat": lat, "lon": lon}
             quoted.append((cell not in cells, row | {"text": quote(text, start, end)}))
         found += [quoted] * bool(quoted)

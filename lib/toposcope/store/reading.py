@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -51,8 +52,13 @@ class Run:
         filesystem, path = self._present(name).resolve()
         return ds.dataset(path, filesystem=filesystem, format="parquet")
 
-    def batches(self, name: str, columns: Sequence[str]) -> Iterator[pa.Table]:
-        """Some columns of a table, a few megabytes at a time. Books come a few at a time."""
+    def batches(
+        self, name: str, columns: Sequence[str], doc_ids: AbstractSet[str] | None = None
+    ) -> Iterator[pa.Table]:
+        """Some columns of a table, a few megabytes at a time. Books come a few at a time.
+
+        With `doc_ids`, the files that have none of those documents are passed over.
+        """
         import pyarrow as pa
         import pyarrow.parquet as pq
 
@@ -60,6 +66,8 @@ class Run:
         for part in (part for part in folder.entries() if part.endswith(".parquet")):
             with (folder / part).open_input() as stream:
                 file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+                if doc_ids is not None and doc_ids.isdisjoint(file.read(["doc_id"])[0].to_pylist()):
+                    continue
                 for batch in file.iter_batches(
                     _batch_rows(file.metadata, columns), columns=columns
                 ):
