@@ -91,6 +91,8 @@ export class Pane {
       options: { padding: 0.2 },
       _initContainer: () => Object.assign(this.layer, { _container: this.#canvas }),
       _destroyContainer: () => this.#canvas.remove(),
+      // Leaflet's own would then shift the canvas by a part of a pixel, and blur it.
+      _reset: () => Reflect.get(this.layer, "_update")(),
       _update: () => {
         if (Reflect.get(this.map, "_animatingZoom") && this.painter) return;
         position.call(this.layer);
