@@ -18,7 +18,7 @@ test-heavy: $(VENV)/with-dev
 lint: $(VENV)/with-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	npm run --silent lint
 

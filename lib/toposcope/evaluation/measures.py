@@ -45,7 +45,7 @@ class Bootstrap:
         return Estimate(float(value), *np.nanquantile(replicates, [0.025, 0.975]).tolist())
 
 
-def ratio(top: Floats, bottom: Floats) -> Statistic:
+def ratio(top: Floats | Mask, bottom: Floats) -> Statistic:
     above, below = np.asarray(top, float), np.asarray(bottom, float)
     return lambda weights: (weights @ above) / (weights @ below)
 

@@ -32,7 +32,7 @@ def city_findings(comparison: Comparison, semantic: Floats, km: Floats) -> list[
     if len(km) < _FEWEST_PAIRS_TO_CONTRAST:
         return [explained]
     tenths = np.array_split(km[np.argsort(semantic, kind="stable")], 10)
-    alike, unlike = (_km(np.median(tenth)) for tenth in (tenths[0], tenths[-1]))
+    alike, unlike = (_km(float(np.median(tenth))) for tenth in (tenths[0], tenths[-1]))
     contrast = (
         f"Among the tenth of pairs that are most alike in language, a typical pair is {alike} "
         f"apart. Among the tenth that are least alike, it is {unlike}."
