@@ -20,6 +20,7 @@ FAIR = "The fair at Boston opens on Monday."
         ("The old bridge at Toledo is shut.", "Spain", ["ES"]),
         ("The old bridge at Toledo is shut.", "Ohio", ["US"]),
         ("The treaty was signed in Paris and in Moscow.", "Houston", ["FR", "RU"]),
+        ("Ships sail weekly to New York.", "Manchester, England", ["US"]),
         ("She flew to Boston, Massachusetts.", "Boston, Lincolnshire", ["US", "US"]),
     ],
 )

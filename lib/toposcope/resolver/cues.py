@@ -59,14 +59,14 @@ class _Reader:
         return self._shapes[self._inside(positions)]
 
     def sign(self, positions: Indices, signs: str) -> Mask:
-        return np.isin(self.hash(positions), _hashes(*signs))
+        return _is_among(self.hash(positions), _hashes(*signs))
 
     def cue(self, positions: Indices, key: str) -> Mask:
         """Whether each is under `cues.KEY` in its language, or in any if that has no such key."""
         hashes, found = self.hash(positions), np.zeros(len(positions), bool)
         for code, own in self._in.items():
             words = languages.words(f"cues.{key}", code) or languages.words(f"cues.{key}")
-            found[own] = np.isin(hashes[own], _hashes(*words))
+            found[own] = _is_among(hashes[own], _hashes(*words))
         return found
 
     def _inside(self, positions: Indices) -> Indices:
@@ -196,4 +196,9 @@ def _described(read: _Reader, spans: Spans) -> tuple[Mask, Indices]:
 
 @cache
 def _hashes(*words: str) -> Hashes:
-    return word_hashes(words) if words else np.zeros(0, np.uint64)
+    return np.sort(word_hashes(words)) if words else np.zeros(0, np.uint64)
+
+
+def _is_among(hashes: Hashes, ordered: Hashes) -> Mask:
+    """`np.isin`, without the set-up that would be most of a short text's time."""
+    return np.asarray(ordered.searchsorted(hashes) < ordered.searchsorted(hashes, "right"))

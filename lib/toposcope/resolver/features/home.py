@@ -34,7 +34,10 @@ def homes_of(choices: Choices) -> Indices:
 
 def closeness_of(choices: Choices, homes: Indices) -> Closeness:
     where = choices.candidates.geography
-    return Closeness(*_closeness(choices.groups.candidate, homes[choices.group], where))
+    town, near, state, country = _closeness(choices.groups.candidate, homes[choices.group], where)
+    # A paper's readers know the hamlets around it, but only the towns of the rest of its country.
+    known = np.clip(choices.column("prominence") / 5, 0, 1)
+    return Closeness(town, near, state * known, country * known)
 
 
 @compiled
@@ -55,7 +58,7 @@ def _closeness(candidate: Indices, home_of: Indices, where: Geography) -> Floats
 
 FEATURES: tuple[Feature[Closeness], ...] = (
     Feature("home_town", 2.5, lambda h: h.town),
-    Feature("home_near", 2.5, lambda h: h.near),
+    Feature("home_near", 2.0, lambda h: h.near),
     Feature("home_state", 2.0, lambda h: h.state),
     Feature("home_country", 1.5, lambda h: h.country),
 )
