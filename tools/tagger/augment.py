@@ -67,7 +67,9 @@ def _add_from_texts(pools: dict[str, list[str]], examples: list[Example]) -> Non
         for sentence in example.sentences
         for segment in sentence[1::2]
     )
-    look_up(name for _, name, _ in counts)
+    words = Counter(w for e in examples for one in e.sentences for w in _WORD.findall(one[0][0]))
+    look_up([*(name for _, name, _ in counts), *words])
+    pools["homonym"] = [w for w, uses in words.items() if 5 < uses < 2000 and prominence(w) >= 3]
     for (language, name, label), uses in sorted(counts.items()):
         if name.isupper() or not re.fullmatch(r"[^\W\d]{2}[\w '’-]+", name):
             continue
@@ -110,7 +112,7 @@ class Names:
     """Names to put into sentences."""
 
     def __init__(self, pools: dict[str, list[str]], random: Random) -> None:
-        self.pools, self.random = pools, random
+        self.pools, self.random, self.homonyms = pools, random, set(pools["homonym"])
 
     def draw(self, slot: str, language: str) -> str:
         choice = self.random.choice
@@ -194,7 +196,8 @@ def vary(example: Example, names: Names) -> tuple[str, list[int], list[str]]:
     is_modern = example.source.startswith(("pattern", "wik"))
     caseless = chance() < (0.14 if is_modern else 0.02) * (1 if example.language == "en" else 0.4)
     parts, labels = [], []
-    for sentence in example.sentences:
+    for whole in example.sentences:
+        sentence = _opened_later(whole, names.homonyms, random) if chance() < 0.25 else whole
         style, short = chance(), sum(len(text) for text, _ in sentence) < 110
         for text, label in sentence:
             if label in ("LOC", "PER") and swaps:
@@ -223,6 +226,15 @@ def vary(example: Example, names: Names) -> tuple[str, list[int], list[str]]:
             parts[-1] = "\n\n"
         labels.append("O")
     return _lay_out("".join(parts), random), list(accumulate(map(len, parts))), labels
+
+
+def _opened_later(sentence: Sentence, homonyms: set[str], random: Random) -> Sentence:
+    """The sentence from a word such as "reading" or "nice" on, which then has a capital."""
+    text, label = sentence[0]
+    if starts := [word.start() for word in _WORD.finditer(text) if word[0] in homonyms]:
+        rest = text[random.choice(starts) :]
+        return [(rest[0].upper() + rest[1:], label), *sentence[1:]]
+    return sentence
 
 
 def _swap(name: str, label: str, language: str, names: Names, uses: int) -> str:

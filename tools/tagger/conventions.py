@@ -25,6 +25,11 @@ _GENERIC = (
 ).replace(" ", "|")
 _ENDING = re.compile(rf"(?:['’]s)? (?:{_GENERIC})\b(?! [A-Z])")
 _FEATURE = re.compile(rf"(?:Mount|Lake|Cape|Fort|Port) [A-Z]\w+|[A-Z][\w'’]+ (?:{_GENERIC})")
+# What shows a rare name to be a people's, a ship's or a thing's, before it and after it.
+_NO_PLACE = re.compile(
+    r"\b(tribes? of( the)?|species of|genus|kind of|the word|on board( of)?( the)?|steamer|steamship|"
+    r"ship|brig|schooner|frigate|god|goddess|among(st)? the) [\"“‘']?$"
+), re.compile(r" (tribes?|Indians|language|dialect|trees?|family|dynasty)\b")
 _CAPITALISED = re.compile(r"\b[A-ZÀ-ÖØ-Þ]\w+(?:-\w+)*")
 _GOLD_PART = re.compile(r"(?:the )?([^\W\d_][^,\d]*(?<![\s:;]))")
 _BY_KIND = {"place": "LOC", "person": "PER", "people": "MISC", "other": NOT_PLACE, "word": "O"}
@@ -110,10 +115,14 @@ class Conventions:
             return "PER"
         if kind in ("person", "other") and entity.label == "LOC" and led and prominence(name) >= 4:
             return "LOC" if self.language == "en" else UNSURE  # A book may hold both Bombays.
+        if kind == "place" and name in self.common and entity.label != "LOC" and not led:
+            return UNSURE
         if kind in _BY_KIND:
             return _BY_KIND[kind]
         if self.language not in ("en", "de", "pt"):
             return self._checked(name, entity.label, usual, led)
+        if prominence(name) < 4 and not kind and _is_no_place(text.text, entity):
+            return UNSURE if entity.label == "DEM" else NOT_PLACE
         chance = entity.toponym if kind else (entity.toponym + usual) / 2
         if entity.label in ("LOC", "DEM"):
             return entity.label if chance > 0.6 else UNSURE
@@ -159,6 +168,12 @@ class Conventions:
             if word[0] in self.demonyms:
                 before = text[max(0, word.start() - 14) : word.start()]
                 yield *word.span(), "MISC" if self.spoken.search(before) else "DEM"
+
+
+def _is_no_place(text: str, entity: Entity) -> bool:
+    before, after = _NO_PLACE
+    led = before.search(text, max(0, entity.start - 20), entity.start)
+    return bool(led or after.match(text, entity.end)) and " " not in text[entity.start : entity.end]
 
 
 def _gold(text: Text) -> Iterator[Span]:

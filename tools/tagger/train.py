@@ -33,7 +33,7 @@ from toposcope.tagging.builtin.network import FIRST, NEAR, NEIGHBOURS, SECOND, W
 from toposcope.tagging.tokens import tokenize
 
 # How much of a source an epoch sees, if not all, and how many made-up examples in a language.
-SHARES = {"book_en": 0.12, "wiktor_en": 0.35, "wikipedia_en": 0.5, "wotr_en": 0.4, "book": 0.5}
+SHARES = {"book_en": 0.18, "wiktor_en": 0.35, "wikipedia_en": 0.5, "wotr_en": 0.4, "book": 0.5}
 MADE_UP = defaultdict(lambda: 4_000, en=14_000)
 CHARACTERS_PER_BATCH = 25_000
 
@@ -177,7 +177,7 @@ def stretches(example: Example, random: Random) -> Iterator[Example]:
         for segment in sentence[1::2]:
             uses[segment[0]] += [sentence] * (segment[1] != UNSURE)
     for own in uses.values():
-        if len(own) > 2 and random.random() < 0.035 * len(own) ** 0.5:
+        if len(own) > 2 and random.random() < 0.04 * len(own) ** 0.5:
             yield example._replace(
                 sentences=random.sample(own, min(len(own), random.randint(4, 24)))
             )
@@ -223,7 +223,7 @@ def prepare(batch: list[Example], names: Names, lexicon: Lexicon) -> tuple[Featu
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--epochs", type=int, default=12)
     parser.add_argument(
         "--hold-out", type=int, metavar="N", help="leave out every Nth English book"
     )

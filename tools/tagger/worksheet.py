@@ -1,9 +1,10 @@
 """Print the names of each book that are worth labelling: python worksheet.py FOLDER LANGUAGE
 
-They are the most frequent ones, under the teacher's verdict, and the most doubtful, with a few
-words around them. names/LANGUAGE.txt holds the answers.
+They are the most frequent ones, under the teacher's verdict; the most doubtful, with a few words
+around them; and places that the book is never at, in or near. names/LANGUAGE.txt holds the answers.
 """
 
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,6 +14,11 @@ from typing import NamedTuple
 from texts import Entity, Text, read_texts
 
 _KINDS = {"LOC": "place", "DEM": "demonym", "PER": "person"}
+_LOCATIVE = re.compile(
+    r"\b(at|in|near|from|into|towards?|reached|between|river|(town|village|city|island|valley|"
+    r"province|district|coast|banks?|mouth|north|south|east|west) of)( the)? $",
+    re.IGNORECASE,
+)
 _FREQUENT, _DOUBTFUL = 110, 70  # For each English book. There are few in the other languages.
 
 
@@ -38,13 +44,25 @@ def questions(book: Text) -> Iterator[Question]:
     frequent = sorted(repeated, key=lambda name: -len(uses[name]))[: _FREQUENT * more]
     for name in dict.fromkeys(frequent + doubtful):
         label = Counter(use.label for use in uses[name]).most_common(1)[0][0]
-        start, end = uses[name][len(uses[name]) // 2][:2]
-        before, after = (
-            book.text[start - 24 : start].split(" "),
-            book.text[end : end + 20].split(" "),
-        )
-        context = " ".join(f"{' '.join(before[1:])}~{' '.join(after[:-1])}".split())
+        context = _context(book, uses[name][len(uses[name]) // 2])
         yield Question(name, _KINDS.get(label, "other"), context * (name in doubtful))
+
+
+def unlocated(book: Text, asked: set[str]) -> Iterator[Question]:
+    """The teacher's other places, if no word such as "at" ever stands before them."""
+    uses: dict[str, list[Entity]] = defaultdict(list)
+    for entity in book.entities:
+        if entity.label == "LOC" and book.name(entity) not in asked:
+            uses[book.name(entity)].append(entity)
+    for name, own in uses.items():
+        if not any(_LOCATIVE.search(book.text, max(0, use.start - 20), use.start) for use in own):
+            yield Question(name, "place", _context(book, own[0]))
+
+
+def _context(book: Text, entity: Entity) -> str:
+    before = book.text[entity.start - 24 : entity.start].split(" ")[1:]
+    after = book.text[entity.end : entity.end + 20].split(" ")[:-1]
+    return " ".join(f"{' '.join(before)}~{' '.join(after)}".split())
 
 
 def main(folder: Path, language: str) -> None:
@@ -52,6 +70,7 @@ def main(folder: Path, language: str) -> None:
         if book.source.startswith("book"):
             print(f"# {book.doc}")
             asked = list(questions(book))
+            asked += unlocated(book, {question.name for question in asked})
             for verdict in (*_KINDS.values(), "other"):
                 own = (
                     f"{q.name} <{q.context}>".removesuffix(" <>") for q in asked if q[1] == verdict
