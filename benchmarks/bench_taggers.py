@@ -94,6 +94,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--cache", type=Path, default=REPOSITORY / "out" / "taggers")
+    parser.add_argument(
+        "--words", type=int, help="score only a sample of about so many of each set"
+    )
     parser.add_argument("--optional", action="store_true")
     arguments = parser.parse_args()
     if not DATA.is_dir():
@@ -105,6 +108,8 @@ def main() -> None:
             rows = list(map(json.loads, lines))
         if name.startswith(("newseye", "europeana")):
             rows = rows[1::2]  # The built-in tagger was trained on the other half.
+        total = sum(len(row["text"].split()) for row in rows)
+        rows = rows[:: max(1, round(total / (arguments.words or total)))]
         texts, language = [row["text"] for row in rows], rows[0]["lang"]
         if name.endswith(":lower"):
             texts = [text.lower() for text in texts]
@@ -116,7 +121,7 @@ def main() -> None:
             others["tagger-transformer"] = "transformers", partial(own, "transformer")
         answers: dict[str, Answer | None] = {"builtin": own("builtin", texts, language)}
         for other, (needs, answer) in others.items():
-            file = arguments.cache / f"{other}-{name}.json"
+            file = arguments.cache / f"{other}-{name}-{len(rows)}.json"
             answers[other] = kept(file, needs, partial(answer, texts, language))
         words = sum(len(text.split()) for text in texts)
         for tagger, found in answers.items():

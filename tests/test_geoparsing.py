@@ -88,7 +88,6 @@ def test_a_finished_run_is_a_prior(demo):
     )
 
 
-@pytest.mark.xfail(strict=True, reason="a common word that opens a sentence is taken for a town")
 def test_the_reported_kinds_of_text(shared_data):
     cases = [json.loads(line) for line in (shared_data / "cases.jsonl").read_text().splitlines()]
     found, failed = toposcope.geoparse([case["text"] for case in cases]), []
@@ -148,3 +147,25 @@ def test_kinds_of_text_that_trouble_geoparsers(text, expected):
     found = toposcope.geoparse([text])
     countries = dict(zip(found.text, found.country.fillna(""), strict=True))
     assert {name: countries.get(name) for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "demonym", "country"),
+    [
+        ("Le gouvernement italien a signé le traité.", "italien", "IT"),
+        ("La empresa japonesa no quiso vender.", "japonesa", "JP"),
+        ("Il governo francese non ha risposto.", "francese", "FR"),
+        ("De Duitse regering heeft het niet gedaan.", "Duitse", "DE"),
+        ("Die spanische Flotte ist nicht gekommen.", "spanische", "ES"),
+        ("O navio inglês não chegou a tempo.", "inglês", "GB"),
+    ],
+)
+def test_every_language_has_demonyms(text, demonym, country):
+    found = toposcope.geoparse([text])
+    assert found[["text", "demonym", "country"]].values.tolist() == [[demonym, True, country]]
+
+
+@pytest.mark.parametrize("text", ["Мы приехали в Москву вечером.", "我们昨天到了北京。"])
+def test_another_language_gets_a_warning(text):
+    with pytest.warns(UserWarning, match="unknown language was tagged by the gazetteer's names"):
+        toposcope.geoparse([text])

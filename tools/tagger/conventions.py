@@ -26,10 +26,13 @@ _GENERIC = (
 _ENDING = re.compile(rf"(?:['’]s)? (?:{_GENERIC})\b(?! [A-Z])")
 _FEATURE = re.compile(rf"(?:Mount|Lake|Cape|Fort|Port) [A-Z]\w+|[A-Z][\w'’]+ (?:{_GENERIC})")
 # What shows a rare name to be a people's, a ship's or a thing's, before it and after it.
-_NO_PLACE = re.compile(
-    r"\b(tribes? of( the)?|species of|genus|kind of|the word|on board( of)?( the)?|steamer|steamship|"
-    r"ship|brig|schooner|frigate|god|goddess|among(st)? the) [\"“‘']?$"
-), re.compile(r" (tribes?|Indians|language|dialect|trees?|family|dynasty)\b")
+_NO_PLACE = (
+    re.compile(
+        r"\b(tribes? of( the)?|species of|genus|kind of|the word|on board( of)?( the)?|"
+        r"steamer|steamship|ship|brig|schooner|frigate|god|goddess|among(st)? the) [\"“‘']?$"
+    ),
+    re.compile(r" (tribes?|Indians|language|dialect|trees?|family|dynasty)\b"),
+)
 _CAPITALISED = re.compile(r"\b[A-ZÀ-ÖØ-Þ]\w+(?:-\w+)*")
 _GOLD_PART = re.compile(r"(?:the )?([^\W\d_][^,\d]*(?<![\s:;]))")
 _BY_KIND = {"place": "LOC", "person": "PER", "people": "MISC", "other": NOT_PLACE, "word": "O"}

@@ -223,7 +223,7 @@ def prepare(batch: list[Example], names: Names, lexicon: Lexicon) -> tuple[Featu
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument(
         "--hold-out", type=int, metavar="N", help="leave out every Nth English book"
     )
