@@ -25,7 +25,8 @@ def with_priors(features: Features, chances: Floats, language: str) -> Floats:
     code, place = features.known[:, 0], chances[:, Label.PLACE]
     capital = features.role == Role.CAPITAL
     # A word after "Mr." or beside another capitalised word is left to the network.
-    alone = ~features.attached & ~np.roll(features.attached & capital, -1)
+    joined = np.isin(features.hash, word_hashes(languages.words("cues.conjunctions", language)))
+    alone = (~features.attached | np.roll(joined, 1)) & ~np.roll(features.attached & capital, -1)
     own_name = (code >> known.STRENGTH_SHIFT & 3 == 3) & (code < known.DEMONYM)
     great = alone & own_name & (code >> known.LEVEL_SHIFT >= _GREAT) & ~lower_in_text(features)
     land = (code & 7 == known.STATE) | (code & 7 == known.COUNTRY)
