@@ -48,6 +48,7 @@ def with_priors(features: Features, chances: Floats, language: str) -> Floats:
         demonym = known.is_demonym(code) & is_whole
         raised[demonym, Label.DEMONYM] += raised[demonym, Label.PLACE]
         raised[demonym, Label.PLACE] = 0
+        raised[demonym & (code & known.PLURAL > 0), : Label.INSIDE] = 0  # A people.
     raised[_is_other_people(features, language) & is_whole, : Label.INSIDE] = 0
     return np.asarray(raised)
 
