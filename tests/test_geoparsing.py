@@ -111,6 +111,7 @@ def test_the_reported_kinds_of_text(shared_data):
         ("Trucks ran from Athens, OH to Naples, Maine.", {"Athens": "US", "Naples": "US"}),
         ("DUBLIN, Calif. (Reuters) - Prices rose.", {"DUBLIN": "US", "Reuters": None}),
         ("STORM HITS ST. LOUIS, MO. AND TULSA, OKLA.", {"ST. LOUIS": "US", "STORM": None}),
+        ("He moved to Indiana.", {"Indiana": "US"}),
         ("Nevada passed the bill.", {"Nevada": "US"}),
         ("He moved from Japan to the U.K. in May.", {"U.K.": "GB", "May": None}),
         ("Chilean miners went on strike.", {"Chilean": "CL"}),
