@@ -111,8 +111,8 @@ def queries_of(names: Sequence[str]) -> pa.Table:
         for at, found in enumerate(map(pattern.match, short))
         if found and (variant == Variant.REWORDED or is_unknown[at])
     ]
-    # The Italian "indiana" must not make India a candidate for Indiana.
-    english = ((at, _DEMONYMS.get(names[at])) for at in np.flatnonzero(is_unknown).tolist())
+    places = languages.words("demonyms.places")
+    english = ((at, _DEMONYMS.get(name)) for at, name in enumerate(names) if name not in places)
     reworded += [(at, demonym, Variant.REWORDED) for at, demonym in english if demonym]
     owners, texts, variants = zip(*reworded, strict=True) if reworded else ((), (), ())
     source, respelt, costs = respellings([names[at] for at in unknown.tolist()], keys.take(unknown))
