@@ -142,6 +142,8 @@ def test_the_reported_kinds_of_text(shared_data):
         ),
         ("Trains link Newcastle with Maitland, Gosford and Sydney.", {"Newcastle": "AU"}),
         ("She left Birmingham, England, for Birmingham, Alabama.", {"Birmingham": "US"}),
+        ("From Paris, France, and Lyon he flew to Paris, Texas.", {"Paris": "US"}),
+        ("Both Moscow, Russia, and Moscow, Idaho, had snow.", {"Moscow": "US"}),
     ],
 )
 def test_kinds_of_text_that_trouble_geoparsers(text, expected):

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from toposcope import stats as stats
     from toposcope.geoparsing import geoparse as geoparse
-    from toposcope.results import open_results as open  # noqa: F401, A004
+    from toposcope.results.opening import open_results as open  # noqa: F401, A004
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that a command which reads one table does not wait for Numba or Spark.
 _PUBLIC = {
     "geoparse": ("toposcope.geoparsing", "geoparse"),
-    "open": ("toposcope.results", "open_results"),
+    "open": ("toposcope.results.opening", "open_results"),
     "run": ("toposcope.pipeline", "run"),
     "load_settings": ("toposcope.settings", "load_settings"),
 }

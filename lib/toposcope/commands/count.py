@@ -26,8 +26,8 @@ def execute(arguments: Namespace) -> None:
     with select(arguments.directory, Filters(**filtering.filter_options(arguments))) as chosen:
         counted = count_in(chosen, find_keys(chosen.db, arguments.by))
         if arguments.to is not None:
-            from toposcope.drawing import draw_counts
             from toposcope.export.files import save_figure
+            from toposcope.results.drawing import draw_counts
 
             figure = draw_counts(chosen, counted, arguments.title, arguments.extent)
             save_figure(figure, arguments.to)

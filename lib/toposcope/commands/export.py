@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    from toposcope.results import open_results
+    from toposcope.results.opening import open_results
 
     asked = ("layer", "word", "document", "text", "by", "title", "extent")
     options = {name: getattr(arguments, name) for name in asked}

@@ -1,9 +1,13 @@
 """How well each slot fits the other places in its document."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
-from toposcope.core.arrays import Floats
+from toposcope.core.arrays import Floats, Mask
 from toposcope.resolver.candidates import KINDS
 from toposcope.resolver.support import Support
 from toposcope.resolver.weights import Feature
@@ -29,7 +33,15 @@ def _like_its_list(support: Support) -> Floats:
     return shares[choices.group, kind]
 
 
-FEATURES: tuple[Feature[Support], ...] = (
+def _unless_overruled(values: Callable[[Support], Floats | Mask], support: Support) -> Floats:
+    """No other place speaks for a candidate that the text's own "Perth, Scotland" rules out."""
+    group, qualified = support.choices.group, support.choices.groups.qualified
+    is_overruled = (np.bincount(group, qualified) > 0)[group] & ~qualified
+    found = values(support)
+    return np.where(is_overruled, np.minimum(found, 0), found)
+
+
+_FITS: tuple[Feature[Support], ...] = (
     Feature("focus", 0.3, lambda s: s.focus),
     Feature("near", 0.7, lambda s: np.log1p(2 * s.near)),
     Feature("wide", 0.7, lambda s: np.log1p(5 * s.wide)),
@@ -43,3 +55,4 @@ FEATURES: tuple[Feature[Support], ...] = (
     Feature("same_place", 0.5, lambda s: np.log1p(5 * s.same_place)),
     Feature("described_fit", 0.5, _described_fit),
 )
+FEATURES = tuple(replace(fit, values=partial(_unless_overruled, fit.values)) for fit in _FITS)

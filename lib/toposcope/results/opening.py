@@ -102,7 +102,7 @@ class Results(Run):
 
         `extent` is the map's west, south, east and north in degrees.
         """
-        from toposcope.drawing import draw_counts
+        from toposcope.results.drawing import draw_counts
 
         with select(self, Filters(**filters)) as chosen:
             counted = counting.count_in(chosen, find_keys(chosen.db, by))
@@ -166,7 +166,7 @@ class Results(Run):
         with select(self, filters) as chosen, narrowed(chosen, word) as run:
             panels = None
             if by:
-                from toposcope.drawing import group_panels
+                from toposcope.results.drawing import group_panels
 
                 panels = group_panels(chosen, find_keys(chosen.db, by), word)
             yield run, Look(title, extent, panels)
