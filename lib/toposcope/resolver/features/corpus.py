@@ -4,6 +4,7 @@ import numpy as np
 
 from toposcope.core.arrays import Floats
 from toposcope.resolver.candidates import COUNTRY
+from toposcope.resolver.features.home import closeness_of, homes_of
 from toposcope.resolver.interface import Choices
 from toposcope.resolver.weights import Feature
 
@@ -17,7 +18,24 @@ def _corpus_name(choices: Choices) -> Floats:
     group, used = choices.group, choices.evidence.of_place
     odds = np.exp(choices.column("prominence"))
     expected, uses = odds / np.bincount(group, odds)[group], np.bincount(group, used)[group]
-    return np.log((used / (expected + _RAREST) + _PRIOR_USES) / (uses + _PRIOR_USES))
+    lift = np.log((used / (expected + _RAREST) + _PRIOR_USES) / (uses + _PRIOR_USES))
+    return lift * _far_from_home(choices)
+
+
+def _words(choices: Choices) -> Floats:
+    assert choices.evidence
+    return choices.evidence.votes * _far_from_home(choices)
+
+
+def _far_from_home(choices: Choices) -> Floats:
+    """1 unless the name has a candidate near its document's home, and then down to 0.
+
+    Other papers' Boston says little about that of a paper which has one of its own.
+    """
+    nearest = np.zeros(len(choices.groups.doc))
+    if ((homes := homes_of(choices)) >= 0).any():
+        np.maximum.at(nearest, choices.group, closeness_of(choices, homes).near)
+    return 1 - nearest[choices.group]
 
 
 def _corpus_country(choices: Choices) -> Floats:
@@ -34,5 +52,5 @@ def _corpus_country(choices: Choices) -> Floats:
 FEATURES: tuple[Feature[Choices], ...] = (
     Feature("corpus_name", 1.0, _corpus_name),
     Feature("corpus_country", 0.3, _corpus_country),
-    Feature("words", 2.0, lambda c: c.evidence.votes),  # type: ignore[union-attr]
+    Feature("words", 2.0, _words),
 )
