@@ -33,6 +33,16 @@ _NAMED_WITH = ["place_id", "name", "kind", "country", "passages", "expected", "p
 def open_results(directory: str | Path) -> Results:
     """The run that is published in a folder now. It stays the same when a later one is published.
 
+    Parameters
+    ----------
+    directory : str or Path
+        The folder or URI that a job was given as `--out`.
+
+    Returns
+    -------
+    Results
+        Its `table` reads a table, and its other methods answer questions. None needs a JVM.
+
     Examples
     --------
     >>> open_results("out/demo").count("country", near="Bergen", km=300).country.tolist()
@@ -50,6 +60,10 @@ class Results(Run):
     "date:month". The filters are `where`, `near` with `km`, `within`, `demonyms`, `listed` and
     `guesses`.
     """
+
+    def __eq__(self, other: object) -> bool:
+        """It is the same run as the one that the job returned."""
+        return type(other) in (Run, Results) and vars(self) == vars(other)
 
     def count(self, by: Keys = (), **filters: Any) -> pd.DataFrame:
         """The mentions in each group, their documents, and their rate per 10,000 words.

@@ -91,23 +91,7 @@ class Run:
 
 
 def open_run(directory: str | Path) -> Run:
-    """The run that is published in a folder now. It needs no JVM.
-
-    Parameters
-    ----------
-    directory : str or Path
-        The folder or URI that a job was given as `--out`.
-
-    Returns
-    -------
-    Run
-        Its `table`, `arrow` and `dataset` read a table, and `path` says where its files are.
-
-    Examples
-    --------
-    >>> len(open_run("out/demo").table("documents"))
-    6
-    """
+    """The run that is published in a folder now."""
     if run := published_run(Location.of(directory)):
         return run
     raise InputError(f"no run has been published in {directory}")
