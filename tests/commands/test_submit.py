@@ -27,5 +27,7 @@ def test_the_users_properties_win_and_their_secrets_stay_in_the_file(tmp_path):
 def test_a_stack_trace_becomes_its_cause():
     trace = "Traceback:\n  File x\ntoposcope.errors.InputError: bad row\n  here\n\n\tat org.apache"
     assert (type(explain(trace)), str(explain(trace))) == (InputError, "bad row\n  here")
+    coded = "toposcope.core.errors.InputError: bad row\n SQLSTATE: 38000\n\tat org.apache"
+    assert str(explain(coded)) == "bad row"
     full = "Job aborted\nCaused by: java.io.IOException: No space left on device\n\tat x"
     assert "disk is full" in str(explain(full))

@@ -45,6 +45,8 @@ def _tables(layer: Iterable[Features]) -> Iterator[pa.Table]:
         # A user's own column of that name gives way, as it does to the columns of `documents`.
         own = _free(GEOMETRY, rows)
         rows = rows.rename_columns([own if c.lower() == GEOMETRY else c for c in rows.column_names])
+        # DuckDB marks a column as required if it can tell that it has no nulls, which varies.
+        rows = rows.cast(pa.schema(field.with_nullable(True) for field in rows.schema))
         if shapes is None:
             yield with_points(rows)
         else:

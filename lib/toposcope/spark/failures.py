@@ -9,7 +9,9 @@ from pyspark.errors import PySparkException
 
 from toposcope.core.errors import InputError, ToposcopeError
 
-_OWN = re.compile(r"^toposcope\.[\w.]*?(\w+Error): (.*?)(?=\n\n|\n\tat |\n?\Z)", re.M | re.S)
+_OWN = re.compile(
+    r"^toposcope\.[\w.]*?(\w+Error): (.*?)(?=\n\n|\n\tat |\s+SQLSTATE|\n?\Z)", re.M | re.S
+)
 _CAUSE = re.compile(r"^(?:Caused by: |: )?((?:[\w$]+\.)*\w*(?:Exception|Error): .+)$", re.M)
 _KNOWN = {
     "No space left on device": "the disk is full (No space left on device)",
